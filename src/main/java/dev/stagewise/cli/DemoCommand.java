@@ -89,12 +89,9 @@ final class DemoCommand extends ConfiguredCommand {
       Service service = lifetime.open(() -> new Service(settings, dataDir));
       service.start();
       DemoTraffic traffic =
-          lifetime.open(() -> new DemoTraffic(settings, service, original, patch));
+          lifetime.open(() -> new DemoTraffic(settings, service, original, patch, err()));
       service.awaitRunning(Duration.ofMinutes(2));
-      DemoTraffic.Outcome outcome;
-      try (Progress progress = new Progress(err(), "Decoding")) {
-        outcome = traffic.roundTrip(settings.get(DataSettings.PATCHES), progress);
-      }
+      DemoTraffic.Outcome outcome = traffic.roundTrip(settings.get(DataSettings.PATCHES));
       sideBySide(original, outcome.decoded()).write(output);
       output.commit();
       report(settings, original, patch, outcome);

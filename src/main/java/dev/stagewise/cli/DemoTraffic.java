@@ -10,26 +10,22 @@ import dev.stagewise.learn.LearnSettings;
 import dev.stagewise.model.Patterns;
 import dev.stagewise.server.Service;
 import dev.stagewise.settings.Settings;
-import dev.stagewise.wire.PatternFormat;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** The demo's producer and consumer. They know the service only through its topics. */
 final class DemoTraffic implements AutoCloseable {
   static final int PATCHES_A_RECORD = 100;
-  private static final byte[] TILES = {'t', 'i', 'l', 'e', 's'};
+  private static final String TILES = "tiles";
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -53,60 +49,63 @@ final class DemoTraffic implements AutoCloseable {
   private final Picture picture;
   private final Layout.Patch patch;
   private final SplittableRandom random;
-  private final Producer<byte[], byte[]> producer;
+  private final PrintWriter err;
+  private final PatternSender sender;
 
-  DemoTraffic(Settings settings, Service service, Picture picture, Layout.Patch patch) {
+  DemoTraffic(
+      Settings settings, Service service, Picture picture, Layout.Patch patch, PrintWriter err) {
     this.settings = settings;
     this.service = service;
     this.picture = picture;
     this.patch = patch;
+    this.err = err;
     topics = new Topics(settings);
     random = new SplittableRandom(settings.get(LearnSettings.SEED));
     // The patches only cross loopback, and the cores are better spent on learning.
     Settings plain = settings.withKafka(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none");
-    producer = new KafkaProducer<>(Clients.producerConfig(plain));
+    sender =
+        new PatternSender(plain, topics.patterns(), PATCHES_A_RECORD, Double.POSITIVE_INFINITY);
   }
 
   /** Sends random patches and then the tiles, and decodes them all. */
-  @SuppressWarnings("FutureReturnValueIgnored") // A patch that is lost does not come back.
-  Outcome roundTrip(long patches, Progress progress)
-      throws InterruptedException, ExecutionException {
+  Outcome roundTrip(long patches) throws InterruptedException {
     long began = System.nanoTime();
-    for (long sent = 0; sent < patches; sent += PATCHES_A_RECORD) {
-      sendRandom((int) Math.min(PATCHES_A_RECORD, patches - sent));
-    }
-    int tiles = picture.tileCount(patch);
-    for (int first = 0; first < tiles; first += PATCHES_A_RECORD) {
-      float[] values = picture.tiles(patch, first, Math.min(PATCHES_A_RECORD, tiles - first));
-      producer.send(new ProducerRecord<>(topics.patterns(), TILES, bytes(values)));
-    }
-    try (Consumer<byte[], byte[]> consumer = Clients.reader(settings);
-        CodeDecoder decoder = new CodeDecoder(settings)) {
-      return receive(consumer, decoder, patches + tiles, began, progress);
+    try (Progress progress = new Progress(err, "Decoding")) {
+      for (long sent = 0; sent < patches; sent += PATCHES_A_RECORD) {
+        int count = (int) Math.min(PATCHES_A_RECORD, patches - sent);
+        send(picture.randomPatches(patch, count, random), null);
+      }
+      int tiles = picture.tileCount(patch);
+      for (int first = 0; first < tiles; first += PATCHES_A_RECORD) {
+        send(picture.tiles(patch, first, Math.min(PATCHES_A_RECORD, tiles - first)), TILES);
+      }
+      sender.finish();
+      try (Consumer<byte[], byte[]> consumer = Clients.reader(settings);
+          CodeDecoder decoder = new CodeDecoder(settings)) {
+        return receive(consumer, decoder, patches + tiles, began, progress);
+      }
     }
   }
 
   /** Sends about a thousand patches a second for as long as the service lives. */
-  void keepSending() throws InterruptedException, ExecutionException {
+  void keepSending() throws InterruptedException {
     while (service.isLive()) {
-      sendRandom(PATCHES_A_RECORD).get();
-      Thread.sleep(75);
+      send(picture.randomPatches(patch, PATCHES_A_RECORD, random), null);
+      Thread.sleep(100);
     }
     service.awaitTermination();
   }
 
   @Override
   public void close() {
-    producer.close(Duration.ZERO);
+    sender.close();
   }
 
-  private Future<RecordMetadata> sendRandom(int count) {
-    byte[] value = bytes(picture.randomPatches(patch, count, random));
-    return producer.send(new ProducerRecord<>(topics.patterns(), value));
-  }
-
-  private byte[] bytes(float[] values) {
-    return PatternFormat.write(Patterns.of(patch.dimension(), values));
+  private void send(float[] values, @Nullable String key) {
+    Patterns block = Patterns.of(patch.dimension(), values);
+    for (int row = 0; row < block.count(); row++) {
+      sender.add(block, row, key);
+    }
   }
 
   private Outcome receive(
@@ -150,21 +149,20 @@ final class DemoTraffic implements AutoCloseable {
     }
     double seconds = (System.nanoTime() - began) / 1e9;
     return new Outcome(
-        result, events, seconds, error / tiles, codeBytes, warmUpBytes, codebookBytes(consumer));
+        result, events, seconds, error / tiles, codeBytes, warmUpBytes, codebookBytes());
   }
 
-  private long codebookBytes(Consumer<byte[], byte[]> consumer) {
-    List<TopicPartition> partitions =
-        Clients.partitions(consumer, topics.codebooks(), PATIENCE, settings);
-    consumer.assign(partitions);
-    long bytes = 0;
-    var ends = consumer.endOffsets(partitions).entrySet();
-    while (ends.stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-        bytes += size(record);
-      }
+  private long codebookBytes() {
+    LongAdder bytes = new LongAdder();
+    try (TopicReader reader = new TopicReader(settings, topics.codebooks(), err)) {
+      reader.readAll(
+          record -> {
+            bytes.add(size(record));
+            return true;
+          },
+          () -> true);
     }
-    return bytes;
+    return bytes.sum();
   }
 
   private static int size(ConsumerRecord<?, ?> record) {

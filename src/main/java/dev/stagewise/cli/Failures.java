@@ -30,6 +30,6 @@ final class Failures {
     }
     message =
         cause instanceof BadInputException || doing.contains(message) ? message : doing + message;
-    return "stagewise: " + message.strip().replaceAll("\\p{Cntrl}+", " ");
+    return "stagewise: " + TerminalText.safe(message.strip().replaceAll("\\p{Cntrl}+", " "));
   }
 }

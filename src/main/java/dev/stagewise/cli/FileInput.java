@@ -10,6 +10,7 @@ import dev.stagewise.data.PictureFile;
 import dev.stagewise.data.VectorBatch;
 import dev.stagewise.model.Patterns;
 import dev.stagewise.model.Preparer;
+import dev.stagewise.model.Vectors;
 import dev.stagewise.settings.BadInputException;
 import dev.stagewise.settings.Settings;
 import java.io.IOException;
@@ -20,6 +21,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A command's input file. It is read a block ahead, with progress, as often as is needed. */
@@ -84,29 +87,39 @@ final class FileInput {
     }
     if (!wasRead && missing > 0) {
       err.printf(
-          Locale.ROOT, "%s: %,d missing values are filled in and flagged%n", name(), missing);
+          Locale.ROOT,
+          "%s: %,d missing values are filled in and flagged%n",
+          TerminalText.safe(path.toString()),
+          missing);
     }
     wasRead = true;
   }
 
-  /** The file's vectors as a codebook takes them, or an even sample if there are more. */
-  VectorBatch gather(String task, Codebook model, int most) throws IOException {
+  /** The file's vectors as a codebook takes them, of which there must be some. */
+  void forEachPrepared(String task, Codebook model, Consumer<Vectors> blocks) throws IOException {
     Preparer preparer = new Preparer(model, settings);
-    VectorBatch batch = new VectorBatch(model.dimension(), most);
-    forEach(task, block -> batch.add(preparer.prepare(block)));
-    if (batch.seen() == 0) {
+    LongAdder count = new LongAdder();
+    forEach(
+        task,
+        block -> {
+          Vectors vectors = preparer.prepare(block);
+          count.add(vectors.count());
+          blocks.accept(vectors);
+        });
+    if (count.sum() == 0) {
       throw fillsNoWindow();
     }
+  }
+
+  /** Those vectors, or an even sample if there are more than {@code most}. */
+  VectorBatch gather(String task, Codebook model, int most) throws IOException {
+    VectorBatch batch = new VectorBatch(model.dimension(), most);
+    forEachPrepared(task, model, batch::add);
     return batch;
   }
 
   BadInputException fillsNoWindow() {
     return new BadInputException(path + ": the rows fill none of the model's windows");
-  }
-
-  /** The path, safe to print. */
-  String name() {
-    return TerminalText.safe(path.toString());
   }
 
   private PatternFile open(Settings reading) throws IOException {

@@ -78,7 +78,12 @@ final class InspectCommand extends ConfiguredCommand {
   void run(Settings settings) throws IOException {
     List<Inspection> models = new ArrayList<>();
     for (Path file : Stream.of(model, other).filter(Objects::nonNull).toList()) {
-      models.add(new Inspection(file, data, settings));
+      Inspection inspection = new Inspection(file, settings);
+      if (data != null) {
+        new FileInput(data, inspection.settings(), inspection.codebook(), err())
+            .forEachPrepared("Reading", inspection.codebook(), inspection::add);
+      }
+      models.add(inspection);
     }
     Inspection first = models.get(0);
     Path[] inputs = Stream.of(model, other, data).filter(Objects::nonNull).toArray(Path[]::new);

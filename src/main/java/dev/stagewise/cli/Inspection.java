@@ -7,15 +7,11 @@ import dev.stagewise.codebook.Scaling;
 import dev.stagewise.codebook.Stage;
 import dev.stagewise.codebook.Weights;
 import dev.stagewise.codebook.WinnerRule;
-import dev.stagewise.data.PatternFile;
-import dev.stagewise.data.PatternFiles;
 import dev.stagewise.learn.Learners;
 import dev.stagewise.learn.PaperSettings;
 import dev.stagewise.model.Model;
 import dev.stagewise.model.ModelSettings;
 import dev.stagewise.model.Models;
-import dev.stagewise.model.Patterns;
-import dev.stagewise.model.Preparer;
 import dev.stagewise.model.SavedModel;
 import dev.stagewise.model.Vectors;
 import dev.stagewise.report.Competition;
@@ -46,17 +42,32 @@ final class Inspection {
   private final SavedModel saved;
   private final Codebook codebook;
   private final Settings trained;
+  private final Settings settings;
   private @Nullable Competition competition;
   private float[] firstVectors = new float[0];
 
-  Inspection(Path file, @Nullable Path data, Settings given) throws IOException {
+  Inspection(Path file, Settings given) throws IOException {
     this.file = file;
     saved = ModelFile.read(file);
     codebook = saved.codebook();
     trained = Models.settingsOf(saved);
-    if (data != null) {
-      compete(data, trained.and(given));
+    settings = trained.and(given);
+  }
+
+  /** The given settings, over those that the model was trained with. */
+  Settings settings() {
+    return settings;
+  }
+
+  /** Runs vectors through the stages, which adds to the facts. */
+  void add(Vectors vectors) {
+    if (competition == null) {
+      competition = new Competition(codebook, settings.get(PaperSettings.TEMPERATURE));
     }
+    if (competition.vectors() == 0) {
+      keepFirst(vectors);
+    }
+    competition.add(vectors.values(), vectors.count());
   }
 
   Codebook codebook() {
@@ -219,24 +230,6 @@ final class Inspection {
 
   private long weightCount() {
     return codebook.weights().stages().stream().mapToLong(stage -> stage.weights().length).sum();
-  }
-
-  private void compete(Path data, Settings settings) throws IOException {
-    Competition counts = new Competition(codebook, settings.get(PaperSettings.TEMPERATURE));
-    Preparer preparer = new Preparer(codebook, settings);
-    try (PatternFile patterns = PatternFiles.open(data, settings)) {
-      for (Patterns block = patterns.next(); block != null; block = patterns.next()) {
-        Vectors vectors = preparer.prepare(block);
-        if (counts.vectors() == 0) {
-          keepFirst(vectors);
-        }
-        counts.add(vectors.values(), vectors.count());
-      }
-    }
-    if (counts.vectors() == 0) {
-      throw new BadInputException(data + " holds no whole vector");
-    }
-    competition = counts;
   }
 
   private void keepFirst(Vectors vectors) {

@@ -68,12 +68,14 @@ final class ProduceCommand extends ConfiguredCommand {
         json ? given.with(PatternSerializer.FORMAT, WireSettings.Format.JSON) : given;
     try (PatternFile input = PatternFiles.open(file, settings)) {
       Patterns first = input.next();
-      input.notes().forEach(err()::println);
+      List<String> told = input.notes();
+      told.forEach(err()::println);
       String topic = new Topics(settings).patterns();
       ensureTopic(settings, topic);
       long began = System.nanoTime();
       try (PatternSender sender = new PatternSender(settings, topic, batch, rate)) {
         send(first, input, sender);
+        input.notes().stream().skip(told.size()).forEach(err()::println);
         err()
             .printf(
                 Locale.ROOT,

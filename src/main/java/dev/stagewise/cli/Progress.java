@@ -9,6 +9,7 @@ import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Help.Ansi;
 
 /**
  * Shows how far long work has come: a bar on a terminal, or a line now and then in a log. Short
@@ -71,7 +72,8 @@ final class Progress implements AutoCloseable {
     err.flush();
   }
 
+  /** JDK 22 to 24 give a console even where output is redirected; picocli knows that. */
   private static boolean onTerminal() {
-    return System.console() != null;
+    return Ansi.AUTO.enabled();
   }
 }

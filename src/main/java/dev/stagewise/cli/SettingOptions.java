@@ -94,6 +94,8 @@ final class SettingOptions {
       properties.load(new InputStreamReader(in, StandardCharsets.UTF_8.newDecoder()));
     } catch (CharacterCodingException e) {
       throw new BadInputException(file + ": it is not UTF-8 text; save it as UTF-8", e);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(file + ": a backslash starts an escape; write it twice", e);
     }
     Map<String, String> texts = new TreeMap<>();
     properties.stringPropertyNames().forEach(name -> texts.put(name, properties.getProperty(name)));

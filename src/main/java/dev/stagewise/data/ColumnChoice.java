@@ -54,7 +54,7 @@ final class ColumnChoice {
     List<String> asked = settings.find(ModelSettings.FIELDS).orElse(List.of());
     Map<Integer, String> chosen = new LinkedHashMap<>();
     if (columns.areNamed && wanted != null && !wanted.isEmpty()) {
-      wanted.forEach(name -> chosen.put(require(name, "the model takes"), name));
+      wanted.forEach(name -> take(name, "the model takes", chosen));
     } else if (!asked.isEmpty() && (columns.areNamed || columns.find(asked.get(0)) >= 0)) {
       asked.forEach(name -> choose(name, chosen));
     } else {
@@ -142,14 +142,21 @@ final class ColumnChoice {
 
   private void choose(String name, Map<Integer, String> chosen) {
     int[] covered = covered(name);
-    if (covered.length == 0) {
-      throw columns.lacks(name, "--fields names");
+    if (covered.length == 0 || columns.find(name) >= 0) {
+      take(name, "--fields names", chosen);
+    } else {
+      IntStream.of(covered)
+          .filter(c -> !leftOut.containsKey(c))
+          .forEach(c -> chosen.put(c, columns.names.get(c)));
     }
-    for (int c : covered) {
-      boolean isItself = c == columns.find(name);
-      if (isItself || !leftOut.containsKey(c)) {
-        chosen.put(c, isItself ? name : columns.names.get(c));
-      }
+  }
+
+  /** Names match loosely, so a field that the table lacks may find the column of another. */
+  private void take(String name, String asker, Map<Integer, String> chosen) {
+    int column = require(name, asker);
+    String rival = chosen.put(column, name);
+    if (rival != null && !rival.equals(name)) {
+      throw columns.lacks(name.equals(columns.names.get(column)) ? rival : name, asker);
     }
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import dev.stagewise.data.DataSettings.DecimalMark;
 import dev.stagewise.settings.BadInputException;
 import java.text.Normalizer;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -15,38 +16,55 @@ import org.jspecify.annotations.Nullable;
  */
 final class Numbers {
   private static final int MAX_LENGTH = 400;
-  private static final Pattern AMBIGUOUS = Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
+  private static final Pattern AMBIGUOUS = Pattern.compile("[-+\u2212]?[1-9]\\d{0,2}[.,]\\d{3}");
+  private static final Pattern HUNDREDS = Pattern.compile("[-+]?\\d{3,}");
   private static final Pattern GROUPED =
       Pattern.compile(
           "([-+]?[1-9]\\d{0,2}([., '\u2019])\\d{3}(?:\\2\\d{3})*)(?:(?!\\2)([.,])(\\d+))?");
 
-  private final boolean pointIsDecimal;
-  private final boolean commaIsDecimal;
-  private final boolean mayGroup;
+  /** What a mark means in a number such as 1,234. */
+  private enum Meaning {
+    FRACTION,
+    THOUSANDS,
+    UNKNOWN
+  }
 
-  private Numbers(boolean pointIsDecimal, boolean commaIsDecimal, boolean mayGroup) {
-    this.pointIsDecimal = pointIsDecimal;
-    this.commaIsDecimal = commaIsDecimal;
-    this.mayGroup = mayGroup;
+  private final Meaning point;
+  private final Meaning comma;
+
+  private Numbers(Meaning point, Meaning comma) {
+    this.point = point;
+    this.comma = comma;
   }
 
   static Numbers of(DecimalMark mark) {
-    return new Numbers(mark == DecimalMark.POINT, mark == DecimalMark.COMMA, true);
+    return of(mark, Meaning.THOUSANDS);
+  }
+
+  private static Numbers of(DecimalMark mark, Meaning other) {
+    return mark == DecimalMark.POINT
+        ? new Numbers(Meaning.FRACTION, other)
+        : new Numbers(other, Meaning.FRACTION);
   }
 
   /** With the decimal mark that a sample of cells shows. */
   static Numbers judging(Stream<String> cells) {
     long[] votes = new long[2];
     cells
-        .filter(cell -> isNumber(cell) && !isAmbiguous(cell))
-        .forEach(
-            cell -> {
-              int mark = Math.max(cell.lastIndexOf('.'), cell.lastIndexOf(','));
-              if (mark >= 0 && cell.indexOf(cell.charAt(mark)) == mark) {
-                votes[cell.charAt(mark) == '.' ? 0 : 1]++;
-              }
-            });
-    return new Numbers(votes[0] >= votes[1], votes[1] > votes[0], (votes[0] > 0) != (votes[1] > 0));
+        .filter(Numbers::showsItsMark)
+        .forEach(cell -> votes[cell.lastIndexOf('.') > cell.lastIndexOf(',') ? 0 : 1]++);
+    return of(
+        votes[0] >= votes[1] ? DecimalMark.POINT : DecimalMark.COMMA,
+        (votes[0] > 0) != (votes[1] > 0) ? Meaning.THOUSANDS : Meaning.UNKNOWN);
+  }
+
+  /** Among large whole numbers, 1,360 may well be one too, whatever the other columns show. */
+  Numbers inColumn(List<String> cells) {
+    boolean doubts =
+        hasDecimalCommas()
+            && cells.stream().anyMatch(HUNDREDS.asMatchPredicate())
+            && cells.stream().noneMatch(Numbers::showsItsMark);
+    return doubts ? new Numbers(point, Meaning.UNKNOWN) : this;
   }
 
   static boolean isNumber(@Nullable String text) {
@@ -75,25 +93,33 @@ final class Numbers {
 
   /** NaN if the text is not a number. Throws if it could be two. */
   float parse(String text) {
-    float usual = pointIsDecimal ? plain(text) : Float.NaN;
+    float usual = point == Meaning.FRACTION ? plain(text) : Float.NaN;
     if (!Float.isNaN(usual)) {
       return usual;
     }
     int mark = text.length() - 4;
     char c = mark > 0 ? text.charAt(mark) : ' ';
-    boolean doubtful = (c == '.' && !pointIsDecimal) || (c == ',' && !commaIsDecimal);
-    if (!doubtful || !isAmbiguous(text)) {
+    Meaning meaning = c == '.' ? point : c == ',' ? comma : Meaning.FRACTION;
+    if (meaning == Meaning.FRACTION || !isAmbiguous(text)) {
       return unambiguous(text);
     }
-    if (!mayGroup) {
+    if (meaning == Meaning.UNKNOWN) {
       throw new BadInputException(
           "'" + text + "' can be read in two ways; pass --decimal point or --decimal comma");
     }
-    return plain(text.substring(0, mark) + text.substring(mark + 1));
+    return unambiguous(text.substring(0, mark) + text.substring(mark + 1));
   }
 
   boolean hasDecimalCommas() {
-    return commaIsDecimal;
+    return comma == Meaning.FRACTION;
+  }
+
+  private static boolean showsItsMark(String cell) {
+    int mark = Math.max(cell.lastIndexOf('.'), cell.lastIndexOf(','));
+    return mark >= 0
+        && cell.indexOf(cell.charAt(mark)) == mark
+        && isNumber(cell)
+        && !isAmbiguous(cell);
   }
 
   /** Takes a lone point or comma for the decimal mark. */
@@ -104,11 +130,8 @@ final class Numbers {
     }
     String tidy = Normalizer.normalize(text, Normalizer.Form.NFKC).replace('\u2212', '-').strip();
     Matcher grouped = GROUPED.matcher(tidy);
-    if (!grouped.matches()) {
+    if (!grouped.matches() || isAmbiguous(tidy)) {
       return plain(tidy.replace(',', '.'));
-    }
-    if (isAmbiguous(tidy)) {
-      return tidy.contains(".") ? plain(tidy) : Float.NaN;
     }
     String whole = grouped.group(1).replace(grouped.group(2), "");
     return plain(grouped.group(3) == null ? whole : whole + "." + grouped.group(4));

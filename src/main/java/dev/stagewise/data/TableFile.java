@@ -1,5 +1,6 @@
 package dev.stagewise.data;
 
+import dev.stagewise.data.DataSettings.DecimalMark;
 import dev.stagewise.data.DataSettings.Separator;
 import dev.stagewise.learn.Target;
 import dev.stagewise.settings.BadInputException;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,7 @@ final class TableFile extends RowFile {
   private final TableShape shape;
   private final Columns columns;
   private final ColumnChoice choice;
-  private final Numbers numbers;
+  private final Numbers[] numbersByColumn;
   private final Deque<Row> waiting;
   private final int leastCells;
   private final List<String> notes = new ArrayList<>();
@@ -35,15 +37,13 @@ final class TableFile extends RowFile {
     shape = new TableShape(rows.sample, headerLine, rows.separator == Separator.SPACES, markers);
     columns = new Columns(shape, headerLine < 0);
     choice = new ColumnChoice(columns, shape, settings, wanted);
-    numbers =
-        settings
-            .find(DataSettings.DECIMAL)
-            .map(Numbers::of)
-            .orElseGet(
-                () ->
-                    Numbers.judging(
-                        columns.data.stream()
-                            .flatMap(data -> IntStream.of(choice.inputs).mapToObj(data::cell))));
+    Optional<DecimalMark> mark = settings.find(DataSettings.DECIMAL);
+    Numbers numbers =
+        mark.isPresent()
+            ? Numbers.of(mark.get())
+            : Numbers.judging(IntStream.of(choice.inputs).boxed().flatMap(c -> sample(c).stream()));
+    numbersByColumn = new Numbers[columns.names.size()];
+    Arrays.setAll(numbersByColumn, c -> mark.isPresent() ? numbers : numbers.inColumn(sample(c)));
     waiting = new ArrayDeque<>(columns.data);
     leastCells = Math.min(shape.width, columns.data.stream().mapToInt(Row::filled).max().orElse(0));
     row = new float[choice.inputs.length];
@@ -87,6 +87,10 @@ final class TableFile extends RowFile {
     return notes;
   }
 
+  private List<String> sample(int column) {
+    return columns.data.stream().map(data -> data.cell(column)).toList();
+  }
+
   private @Nullable Row nextData() throws IOException {
     Row next = nextRow();
     if (next != null && !isFigure(next.cell(0)) && TOTAL.matcher(next.cell(0)).matches()) {
@@ -118,7 +122,7 @@ final class TableFile extends RowFile {
   private float value(Row source, int column) {
     String cell = source.cell(column);
     try {
-      return cell.isEmpty() ? Float.NaN : checked(cell, numbers.parse(cell));
+      return cell.isEmpty() ? Float.NaN : checked(cell, numbersByColumn[column].parse(cell));
     } catch (BadInputException e) {
       throw e.at(columns.place(source, column));
     }

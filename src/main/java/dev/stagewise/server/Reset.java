@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /** What starting a deployment over would delete and keep, and the doing of it. */
@@ -136,7 +137,10 @@ public final class Reset {
       }
       throw e;
     }
-    int members = Objects.requireNonNull(description).members().size();
+    if (Objects.requireNonNull(description).groupState() == GroupState.DEAD) {
+      return -1; // So brokers before Kafka 4 say it.
+    }
+    int members = description.members().size();
     if (members > 0 && !nobodyRuns) {
       throw new BadInputException(
           group

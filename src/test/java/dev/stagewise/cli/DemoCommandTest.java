@@ -1,15 +1,22 @@
 package dev.stagewise.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stagewise.client.TestTopics;
 import dev.stagewise.data.Picture;
+import dev.stagewise.server.ServerSettings;
+import dev.stagewise.server.Service;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class DemoCommandTest {
@@ -36,6 +43,27 @@ class DemoCommandTest {
     assertThat(Cli.failure("demo", "--image", image)).contains(image.toString());
     Picture.of(DemoScene.draw()).write(image);
     assertThat(Cli.failure("demo", "--image", image, "--out", image)).contains("is an input too");
+  }
+
+  @Test
+  @Timeout(60)
+  void aSendThatFailsEndsTheRoundTripAtOnce() throws IOException {
+    Picture picture = new Picture(new Picture.Shape(8, 8, 1, 8));
+    PrintWriter err = new PrintWriter(new StringWriter());
+    try (TestTopics topics = new TestTopics();
+        Service idle = new Service(topics.settings.with(ServerSettings.HTTP_PORT, 0), folder);
+        DemoTraffic traffic =
+            new DemoTraffic(
+                topics.settings.withKafka("max.request.size", "100"),
+                idle,
+                picture,
+                picture.patch(8),
+                err)) {
+      topics.create(1, topics.names.patterns());
+
+      assertThatThrownBy(() -> traffic.roundTrip(1))
+          .hasMessageContaining("not all vectors reached");
+    }
   }
 
   private static Picture part(BufferedImage image, int left, int width) {

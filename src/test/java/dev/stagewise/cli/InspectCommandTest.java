@@ -92,6 +92,25 @@ class InspectCommandTest {
   }
 
   @Test
+  void readsItsDataAsTheModelTakesIt() throws IOException {
+    Path table = exported("t.model", new Layout(List.of("heat"), 1, null, null), 0, 1);
+    Path columns = file("t.csv", "load,Heat\n7,1\n8,3\n");
+    Path grey =
+        exported("p.model", new Layout(List.of(), 1, null, new Layout.Patch(1, 1, 1)), 0, 9);
+    Path colours = folder.resolve("p.png");
+    new Picture(new Picture.Shape(4, 5, 3, 8)).write(colours);
+
+    assertThat(
+            Cli.ok("inspect", table, "--data", columns, "--json")
+                .json()
+                .at("/per_stage/0/scaled_error")
+                .asDouble())
+        .isEqualTo(2);
+    assertThat(Cli.ok("inspect", grey, "--data", colours, "--json").json().get("vectors").asInt())
+        .isEqualTo(4 * 5 * 3);
+  }
+
+  @Test
   void namesStayText() throws IOException {
     Path model = exported("a.model", new Layout(List.of("a\033[2J"), 1, null, null), 0, 1);
     assertThat(Cli.ok("inspect", model).out()).contains("a\\u001b[2J").doesNotContain("\033");

@@ -60,6 +60,13 @@ class SettingSourcesTest {
   }
 
   @Test
+  void aStrayBackslashIsBlamedOnItsFile() throws IOException {
+    Path file = file("data-dir=C:\\users\n");
+
+    assertThat(Cli.failure("run", "--config", file)).contains(file.toString(), "backslash");
+  }
+
+  @Test
   void noNameIsDefinedTwice() {
     assertThat(Commands.everySetting().stream().map(Setting::name)).doesNotHaveDuplicates();
   }

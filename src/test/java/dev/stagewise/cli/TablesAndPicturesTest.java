@@ -87,6 +87,21 @@ class TablesAndPicturesTest {
   }
 
   @Test
+  void aFieldThatIsLackingIsNotTakenFromItsNamesake() throws IOException {
+    Cli.ok("train", table("t.csv", "U+,U-", 50, i -> i + "," + -i), "--out", model, "--units", 4);
+
+    assertThat(Cli.failure("eval", model, table("l.csv", "U+,x", 3, i -> "1,2")))
+        .contains("the model takes 'U-', but the columns are U+, x");
+  }
+
+  @Test
+  void aFailureShowsACellAsText() throws IOException {
+    Path file = table("t.csv", "a,b", 3, i -> i == 1 ? "1,x\u009b2J\u202e" : "1,2");
+
+    assertThat(Cli.failure("train", file, "--out", model)).contains("'x\\u009b2J\\u202e'");
+  }
+
+  @Test
   void evalGivesAccuracyAndAMapsErrors() throws IOException {
     Path file =
         table(

@@ -92,6 +92,17 @@ class TopicCommandsTest {
   }
 
   @Test
+  void produceTellsOfARowThatItLeftOutAtTheEnd() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("a.csv"), "site,t\n" + "a,1\n".repeat(5000) + "Total,5000\n");
+
+    assertThat(Cli.ok(line("produce", file, "--batch=1000", "--partitions=1")).err())
+        .containsOnlyOnce("reading 1 column")
+        .contains("line 5002 holds totals", "Sent 5,000 vectors");
+  }
+
+  @Test
   void produceSaysWhyNothingWasSent() throws IOException {
     Path file =
         Files.writeString(folder.resolve("a.jsonl"), ("[" + "1,".repeat(999) + "1]\n").repeat(300));

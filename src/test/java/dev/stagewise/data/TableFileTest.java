@@ -113,6 +113,7 @@ class TableFileTest {
         arguments(CLEAN + "5,6,7\n", "line 5 has 3 cells, not 2"),
         arguments(GERMAN.replace(';', ',').replace("998", "998,0") + "1,5,2,5\n", "line 1 has 2"),
         arguments("a;b\n1,234;5\n2,345;6\n", "'1,234' can be read in two ways"),
+        arguments("a;b\n2,6;1292\n2,2;1,360\n", "line 3, column 2 (b): '1,360' can be read in two"),
         arguments("level\n1,5\n2,25\n", "line 1 has 1 names"),
         arguments("a,b,note\n1,2,ok\n3,4,\"5 inch\n5,6,ok\n", "line 3: a quote is opened"),
         arguments("load,heat\n", "no row holds a number"),
@@ -137,6 +138,29 @@ class TableFileTest {
         .containsExactly(1.5f, 2.25f);
     assertThat(Read.all(table("400,410\n" + ROWS), "header", "1").fields())
         .containsExactly("400", "410");
+  }
+
+  @Test
+  void aColumnShowsWhatItsCommasMean() throws IOException {
+    assertThat(
+            Read.all(table("a;b;c;d\n2,6;998;0;150\n1,360;1.360;1,360;1,5\n2;1;2,415;1,360\n"))
+                .values())
+        .containsExactly(2.6f, 998, 0, 150, 1.36f, 1360, 1.36f, 1.5f, 2, 1, 2.415f, 1.36f);
+    Path mixed = table("a;b\n2,6;1292\n2,2;1,360\n");
+    assertThat(Read.all(mixed, "decimal", "point").values())
+        .containsExactly(2.6f, 1292, 2.2f, 1360);
+  }
+
+  @Test
+  void aTypesetMinusChangesOnlyTheSign() throws IOException {
+    assertThat(Read.all(table("a;b\n2,6;998\n\u22121,360;\u22121.360\n")).values())
+        .containsExactly(2.6f, 998, -1.36f, -1360);
+  }
+
+  @Test
+  void oneColumnNeverStandsForTwoFields() throws IOException {
+    assertThat(Read.fault(table("V,heat\n1,2\n3,4\n"), "fields", "V,v"))
+        .contains("'v', but the columns are V, heat");
   }
 
   @Test

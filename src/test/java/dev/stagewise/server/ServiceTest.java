@@ -137,9 +137,12 @@ class ServiceTest {
   }
 
   @Test
-  void aBrowserDrawsEveryPanelAndKeepsTextAsText() throws Exception {
-    String page =
-        Browser.find().render(service.url() + "?model=" + URLEncoder.encode(MARKUP, UTF_8), folder);
+  void aBrowserDrawsEveryPanelAndKeepsTextAsText(@TempDir Path scratch) throws Exception {
+    String page;
+    try (Browser browser = new Browser(scratch)) {
+      browser.open(service.url() + "?model=" + URLEncoder.encode(MARKUP, UTF_8));
+      page = browser.pageWith("<th>Reason");
+    }
     assertThat(page)
         .contains("class=\"state good\"", "<dd>3,000</dd>", "<form id=\"picker\">")
         .contains("<option value=\"pump\">", "class=\"uplot ", "published codebook")
@@ -147,6 +150,27 @@ class ServiceTest {
         .contains("api/weights.png", "Wins of each unit", "<figure>", "<th>Score", "<th>Reason")
         .contains("<bdi>&lt;img src=x onerror=alert(1)&gt;&amp;\"</bdi>", "&lt;b&gt;heat")
         .doesNotContain("<img src=\"x\"", "<b>", "NaN", "undefined");
+  }
+
+  @Test
+  void thePickerShowsAKeyThatIsChosenOrTyped(@TempDir Path scratch) throws Exception {
+    String pump = "<code>" + status("pump").at("/model/codebook/id").asText();
+    String field = "document.querySelector('#picker input')";
+    try (Browser browser = new Browser(scratch)) {
+      browser.open(service.url());
+      assertThat(browser.pageWith("<option value=\"pump\">")).doesNotContain(pump);
+
+      // The list is drawn outside the page, and a choice from it arrives as this event.
+      browser.run(field + ".value = 'pump'");
+      browser.run(field + ".dispatchEvent(new Event('input', {bubbles: true}))");
+      assertThat(browser.pageWith("placeholder=\"pump\"")).contains(pump);
+
+      browser.run(field + ".focus()");
+      browser.type("a&b c\r");
+      assertThat(browser.pageWith("placeholder=\"a&amp;b c\""))
+          .contains("waiting for this key's next event")
+          .doesNotContain(pump);
+    }
   }
 
   private static JsonNode status(String model) throws Exception {
