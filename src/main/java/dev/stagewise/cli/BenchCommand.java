@@ -36,7 +36,6 @@ import picocli.CommandLine.Parameters;
 @Command(name = "bench", description = "Time learning, encoding and decoding on one thread.")
 @SuppressWarnings("NullAway.Init")
 final class BenchCommand extends ConfiguredCommand {
-  private static final int FILE_BEAM = 5;
   private static final int LEAST_RUNS = 3;
   private static final int RUNNING_END = 100_000;
   private static final int LATE_PATTERNS = 50_000;
@@ -83,7 +82,7 @@ final class BenchCommand extends ConfiguredCommand {
     figures.put("kernels", Kernels.get().name());
     Codebook codebook = learn(settings, train);
     Codes greedy = encode("greedy", codebook, EncodeOptions.GREEDY, test);
-    encode("beam", codebook, EncodeOptions.of(settings, FILE_BEAM), test);
+    encode("beam", codebook, EncodeOptions.of(settings, FileEncoding.DEFAULT_BEAM), test);
 
     Encoder single = codebook.encoder(EncodeOptions.GREEDY);
     int singles = Math.min(test.count(), 1000);

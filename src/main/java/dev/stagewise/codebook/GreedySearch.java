@@ -45,14 +45,15 @@ final class GreedySearch implements Search {
     int[] units = winners[s];
     for (int row = 0; row < count; row++) {
       int at = row * table.stride();
+      float gain = gains[row];
+      gains[row] = UnitTable.nextGain(gain, table.dilations()[units[row]]);
       if (fused) {
         winners[s + 1][row] =
             table.passTo(
-                tables[s + 1], units[row], gains[row], current, at, next, at, errors[s], row);
+                tables[s + 1], units[row], gain, gains[row], current, at, next, at, errors[s], row);
       } else {
-        errors[s][row] = table.pass(units[row], gains[row], current, at, next, at);
+        errors[s][row] = table.pass(units[row], gain, current, at, next, at);
       }
-      gains[row] = UnitTable.nextGain(gains[row], table.dilations()[units[row]]);
     }
   }
 

@@ -26,7 +26,8 @@ final class SearchTables {
   /** A search of a group's first {@code depth} stages, for up to {@code rows} rows at a time. */
   synchronized Search search(int group, int depth, int beam, int rows) {
     if (beam == 1 || depth == 1 || weights.rule() != WinnerRule.NEAREST) {
-      return new GreedySearch(Arrays.copyOf(screened()[group], depth), rows);
+      UnitTable[] used = Arrays.copyOf(screened()[group], depth);
+      return rows == 1 ? new Descent(used) : new GreedySearch(used, rows);
     }
     UnitTable[] all = tables()[group];
     UnitTable[] used = Arrays.copyOf(all, depth);

@@ -45,6 +45,9 @@ public final class UnitTable {
   private float @Nullable [] rotations;
   private int searched;
 
+  /** Whether there are just two units to search, and both compete. */
+  private boolean pair;
+
   /**
    * An empty table.
    *
@@ -149,10 +152,14 @@ public final class UnitTable {
 
   /** Makes the search see a unit's weights as they are now. */
   public void refresh(int unit) {
+    if (pair && unit < 2) {
+      return; // A pair is searched in its rows.
+    }
     int at = unit * stride;
     if (measure == Measure.ROW_DISTANCE) {
       bias[unit] = 0;
       searched = Math.max(searched, unit + 1);
+      pair = screen == null && searched == 2 && competes(0) && competes(1);
       if (screen != null) {
         screen.refresh(unit, rows, at);
       }
@@ -186,6 +193,7 @@ public final class UnitTable {
   /** Takes a unit out of the competition, until it is set or refreshed again. */
   public void withdraw(int unit) {
     bias[unit] = ABSENT;
+    pair &= unit >= 2;
     if (screen != null) {
       screen.withdraw(unit);
     }
@@ -247,25 +255,25 @@ public final class UnitTable {
   }
 
   /** Whether {@link #passTo} can serve for this stage and the one that follows it. */
-  public boolean fusesWith(UnitTable following) {
-    return rotations == null && following.isPair();
+  boolean fusesWith(UnitTable following) {
+    return rotations == null && following.pair;
   }
 
   /**
    * {@link #pass}, with its result in {@code squares[squareAt]}, and then the following stage's
    * winner, which it returns. With two units, the calls would take longer than the arithmetic.
    */
-  public int passTo(
+  int passTo(
       UnitTable following,
       int unit,
       float gain,
+      float nextGain,
       float[] residuals,
       int at,
       float[] next,
       int nextAt,
       float[] squares,
       int squareAt) {
-    float nextGain = nextGain(gain, dilations[unit]);
     return Float.floatToRawIntBits(
             KERNELS.subtractAndLead(
                 residuals,
@@ -326,7 +334,7 @@ public final class UnitTable {
       float factor = measure == Measure.PANEL_DISTANCE ? 1 : -2;
       return KERNELS.best(raw, rawAt, factor, bias, gain, searched);
     }
-    if (isPair()) {
+    if (pair) {
       return Float.floatToRawIntBits(KERNELS.lead(residuals, at, gain, rows, stride)) >>> 31;
     }
     long least = Long.MAX_VALUE;
@@ -357,10 +365,6 @@ public final class UnitTable {
       KERNELS.combine(1f / units.length, rows, unit * stride, 1, mean, 0, mean, 0, stride);
     }
     return mean;
-  }
-
-  private boolean isPair() {
-    return measure == Measure.ROW_DISTANCE && searched == 2 && bias[0] + bias[1] == 0;
   }
 
   private int[] competing() {

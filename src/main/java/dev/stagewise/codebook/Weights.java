@@ -48,13 +48,4 @@ public record Weights(Groups groups, List<Stage> stages, WinnerRule rule, @Nulla
     }
     return false;
   }
-
-  /** The bits in a code of the first {@code count} stages. */
-  public int bits(int count) {
-    int bits = 0;
-    for (int s = 0; s < count; s++) {
-      bits += stages.get(s).bits();
-    }
-    return bits;
-  }
 }

@@ -1,7 +1,7 @@
 package dev.stagewise.learn;
 
 import dev.stagewise.codebook.BeamSearch;
-import dev.stagewise.codebook.Contest;
+import dev.stagewise.codebook.Descent;
 import dev.stagewise.codebook.Stage;
 import dev.stagewise.codebook.UnitTable;
 import dev.stagewise.kernel.Kernels;
@@ -42,22 +42,25 @@ final class Cascade {
   /** Recent means of each stage's squared gain and, last, of the error. */
   private final float[] recent;
 
-  /** Starts again below 0 at a change of source. */
-  private long events;
+  /** The events since the start, or since recovery from a change of source; below 0 during one. */
+  private long settled;
 
   private int sinceEpoch;
 
-  /** Scratch. Row {@code s} of the residuals is stage {@code s}'s input; the last is the error. */
-  private final float[] residuals;
+  /** The last search, and its arrays. */
+  private final Descent descent;
 
+  private final float[] residuals;
   private final float[] squares;
-  private final float[] overlaps;
   private final float[] gains;
-  private final float[] steps;
   private final int[] winners;
+
+  /** Scratch for {@link #move}. */
+  private final float[] overlaps;
+
+  private final float[] steps;
   private final float[] aims;
   private final float[] moved;
-  private final Contest contest;
   private @Nullable BeamSearch beamSearch;
 
   Cascade(int stages, int units, int width, long memory, int beam) {
@@ -73,15 +76,15 @@ final class Cascade {
     tables = new UnitTable[stages];
     recent = new float[stages + 1];
     startOver();
-    residuals = new float[(stages + 1) * stride];
-    squares = new float[stages + 1];
+    descent = new Descent(tables);
+    residuals = descent.residuals();
+    squares = descent.squares();
+    gains = descent.gains();
+    winners = descent.winners();
     overlaps = new float[stages];
-    gains = new float[stages];
     steps = new float[stages];
-    winners = new int[stages];
     aims = new float[(stages + 1) * stride];
     moved = new float[stride];
-    contest = new Contest(tables, 1);
   }
 
   Pool[] pools() {
@@ -94,12 +97,11 @@ final class Cascade {
    * @param grows whether units may be born and replaced
    */
   float learn(float[] patterns, int at, boolean grows) {
-    search(patterns, at);
+    float error = search(patterns, at);
     if (guard.openedWild(squares[0])) {
       startOver();
-      search(patterns, at);
+      error = search(patterns, at);
     }
-    float error = squares[pools.length];
     if (guard.admits(squares[1]) && error < Float.POSITIVE_INFINITY) {
       for (int s = 0; s < pools.length; s++) {
         pools[s].won(winners[s]);
@@ -112,7 +114,7 @@ final class Cascade {
         }
       }
       if (grows && elapse(1)) {
-        events = -RECOVERY_EVENTS;
+        settled = -RECOVERY_EVENTS;
       }
     }
     return error;
@@ -120,22 +122,21 @@ final class Cascade {
 
   /** The error that {@link #learn} would return. Changes nothing. */
   float error(float[] patterns, int at) {
-    search(patterns, at);
-    return squares[pools.length];
+    return search(patterns, at);
   }
 
   /** Lets a pattern that another copy learned from seed new units, without moving any. */
   void seed(float[] patterns, int at) {
-    search(patterns, at);
-    if (guard.admits(squares[1]) && squares[pools.length] > NOISE * squares[0]) {
-      track(squares[pools.length]);
+    float error = search(patterns, at);
+    if (guard.admits(squares[1]) && error > NOISE * squares[0]) {
+      track(error);
       split(Pool.SPLIT_EVERY);
     }
   }
 
   /** Counts events toward the end of the epoch, and says if that shows a change of source. */
   boolean elapse(int count) {
-    events += count;
+    settled += count;
     sinceEpoch += count;
     if (sinceEpoch < epoch) {
       return false;
@@ -155,12 +156,13 @@ final class Cascade {
 
   /** Whether its own events showed a change of source so lately that it should learn alone. */
   boolean isRecovering() {
-    return events < 0;
+    return settled < 0;
   }
 
   /** Whether every stage has all its units, or has had ample time to get them. */
   boolean isGrown() {
-    return !isRecovering() && (Arrays.stream(pools).allMatch(Pool::isFull) || events >= 2L * epoch);
+    return !isRecovering()
+        && (Arrays.stream(pools).allMatch(Pool::isFull) || settled >= 2L * epoch);
   }
 
   /** A stage, rounded as coarsely as the recent error allows, so that it is small to publish. */
@@ -168,7 +170,7 @@ final class Cascade {
     float error = recent[pools.length];
     double step = Math.sqrt(12 * ROUNDING_ERROR * error / (pools.length * width * recent[s]));
     boolean rounds =
-        (isRecovering() || events >= LEAST_EVENTS_TO_ROUND) && step > 1e-30 && step < 1e30;
+        (isRecovering() || settled >= LEAST_EVENTS_TO_ROUND) && step > 1e-30 && step < 1e30;
     return pools[s].table.freeze(rounds ? Math.scalb(1f, Math.getExponent(step)) : 0);
   }
 
@@ -194,7 +196,7 @@ final class Cascade {
     return new State()
         .putFloats("units", values.put(recent).put(guard.save()).array())
         .putInts("counts", counts)
-        .putLongs("clock", events, sinceEpoch);
+        .putLongs("clock", settled, sinceEpoch);
   }
 
   void restore(State state) {
@@ -207,7 +209,7 @@ final class Cascade {
     values.get(recent).get(guarded);
     guard.restore(guarded);
     long[] clock = state.longs("clock", 2);
-    events = clock[0];
+    settled = clock[0];
     sinceEpoch = (int) clock[1];
   }
 
@@ -224,43 +226,14 @@ final class Cascade {
     }
     beamSearch = beam > 1 ? new BeamSearch(tables, beam) : null;
     Arrays.fill(recent, 0);
-    events = 0;
+    settled = 0;
     sinceEpoch = 0;
   }
 
-  private void search(float[] patterns, int at) {
-    System.arraycopy(patterns, at, residuals, 0, width);
-    squares[0] = KERNELS.dot(residuals, 0, residuals, 0, stride);
-    if (beamSearch != null) {
-      beamSearch.search(residuals, 0, winners);
-    }
-    float gain = 1;
-    boolean known = beam > 1;
-    for (int s = 0; s < tables.length; s++) {
-      UnitTable table = tables[s];
-      int row = s * stride;
-      int winner = known ? winners[s] : contest.winner(table, residuals, row, gain, squares[s]);
-      boolean fused = beam == 1 && s + 1 < tables.length && table.fusesWith(tables[s + 1]);
-      if (fused) {
-        winners[s + 1] =
-            table.passTo(
-                tables[s + 1],
-                winner,
-                gain,
-                residuals,
-                row,
-                residuals,
-                row + stride,
-                squares,
-                s + 1);
-      } else {
-        squares[s + 1] = table.pass(winner, gain, residuals, row, residuals, row + stride);
-      }
-      known = fused || beam > 1;
-      winners[s] = winner;
-      gains[s] = gain;
-      gain = UnitTable.nextGain(gain, table.dilations()[winner]);
-    }
+  private float search(float[] patterns, int at) {
+    return beamSearch == null
+        ? descent.greedily(patterns, at)
+        : descent.by(beamSearch, patterns, at);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.stagewise.learn;
 
+import dev.stagewise.codebook.Descent;
 import dev.stagewise.codebook.Limits;
 import dev.stagewise.codebook.UnitTable;
 import dev.stagewise.codebook.Weights;
@@ -28,14 +29,7 @@ final class IclLearner extends CompetitiveLearner {
   private final IclStage[] stages;
   private final List<Round> rounds;
   private final @Nullable Transforms transforms;
-
-  /** Scratch. Row {@code s} of the residuals is stage {@code s}'s input; the last is the error. */
-  private final float[] residuals;
-
-  private final float[] gains;
-  private final float[] errors;
-  private final int[] winners;
-  private final float[] scores;
+  private final Descent descent;
 
   IclLearner(Settings settings, int dimension) {
     super(dimension);
@@ -59,11 +53,7 @@ final class IclLearner extends CompetitiveLearner {
     rounds = averages ? Arrays.stream(stages).map(stage -> stage.round).toList() : List.of();
     UnitTable[] tables = Arrays.stream(stages).map(stage -> stage.table).toArray(UnitTable[]::new);
     transforms = options.transforms() ? new Transforms(options, tables) : null;
-    residuals = new float[(stages.length + 1) * pattern.length];
-    gains = new float[stages.length];
-    errors = new float[stages.length];
-    winners = new int[stages.length];
-    scores = new float[tables[0].scratchSize()];
+    descent = new Descent(tables);
   }
 
   @Override
@@ -79,37 +69,20 @@ final class IclLearner extends CompetitiveLearner {
 
   @Override
   float search() {
-    int stride = pattern.length;
-    System.arraycopy(pattern, 0, residuals, 0, stride);
-    float gain = 1;
-    int winner = stages[0].table.winner(residuals, 0, gain, scores);
-    for (int s = 0; s < stages.length; s++) {
-      UnitTable table = stages[s].table;
-      UnitTable following = s + 1 < stages.length ? stages[s + 1].table : null;
-      int at = s * stride;
-      winners[s] = winner;
-      gains[s] = gain;
-      gain = UnitTable.nextGain(gain, table.dilations()[winner]);
-      if (following != null && table.fusesWith(following)) {
-        winner =
-            table.passTo(
-                following, winner, gains[s], residuals, at, residuals, at + stride, errors, s);
-      } else {
-        errors[s] = table.pass(winner, gains[s], residuals, at, residuals, at + stride);
-        winner = following == null ? 0 : following.winner(residuals, at + stride, gain, scores);
-      }
-    }
-    return errors[stages.length - 1];
+    return descent.greedily(pattern, 0);
   }
 
   /** The first stage's, so that the stages do not depend on how many follow them. */
   @Override
   float telltale(float error) {
-    return errors[0];
+    return descent.squares()[1];
   }
 
   @Override
   void update(@Nullable Target target) {
+    float[] residuals = descent.residuals();
+    float[] gains = descent.gains();
+    int[] winners = descent.winners();
     if (transforms != null) {
       transforms.learn(residuals, gains, winners, events());
     }

@@ -119,8 +119,9 @@ final class Pool {
 
   void blame(int unit, float error) {
     blame[unit] = clamp(blame[unit] + error, 0, Float.MAX_VALUE);
-    if (unit < ordinary && blame[unit] > worstBlame) {
-      worstBlame = blame[unit];
+    if (unit < ordinary) {
+      // Among few units, a branch on which is worst would often be mispredicted.
+      worstBlame = Math.max(worstBlame, blame[unit]);
     }
   }
 

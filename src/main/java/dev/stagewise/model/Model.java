@@ -317,6 +317,11 @@ public final class Model {
     return sharing;
   }
 
+  /** Whether the live weights have lately done far better than the codebook. */
+  public boolean isDrifting() {
+    return publisher.schedule().isDrifting();
+  }
+
   public Status status() {
     LiveWeights live = entrance.live();
     Codebook published = published();
@@ -331,7 +336,7 @@ public final class Model {
         publisher.publications(),
         frozen,
         publisher.isPinned(),
-        schedule.isDrifting());
+        isDrifting());
   }
 
   /** The inputs, the scaling and the learner in one line. */

@@ -145,7 +145,7 @@ final class Schedule {
       bytes += (stage.step() > 0 ? 1L : 4L) * stage.weights().length + 4L * stage.units();
       bytes += rotations == null ? 0 : 4L * rotations.length;
     }
-    double codeBytes = Math.min(snapshot.weights().bits(snapshot.stages()) / 8.0, maxCodeBytes);
+    double codeBytes = Math.min(snapshot.bits(snapshot.stages()) / 8.0, maxCodeBytes);
     price = bytes / Math.max(1, codeBytes);
   }
 

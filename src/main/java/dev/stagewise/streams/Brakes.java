@@ -34,23 +34,34 @@ final class Brakes {
     held.remove(new TopicPartition(topic, partition));
   }
 
-  Consumer<byte[], byte[]> consumer(Map<String, Object> config) {
-    return new BrakingConsumer(config);
+  /** After each poll, {@code rhythm} learns how many records wait behind those that it gave. */
+  Consumer<byte[], byte[]> consumer(Map<String, Object> config, CommitRhythm rhythm) {
+    return new BrakingConsumer(config, rhythm);
   }
 
   /** Pauses only for the length of a poll, so that Streams finds its own pauses as it left them. */
   private final class BrakingConsumer extends KafkaConsumer<byte[], byte[]> {
     private final Set<TopicPartition> braked = new HashSet<>();
+    private final CommitRhythm rhythm;
 
-    BrakingConsumer(Map<String, Object> config) {
+    BrakingConsumer(Map<String, Object> config, CommitRhythm rhythm) {
       super(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+      this.rhythm = rhythm;
     }
 
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-      if (held.isEmpty()) {
-        return super.poll(timeout);
+      ConsumerRecords<byte[], byte[]> records =
+          held.isEmpty() ? super.poll(timeout) : pollBraked(timeout);
+      for (TopicPartition source : records.partitions()) {
+        if (source.topic().equals(topic)) {
+          rhythm.waiting(source.partition(), currentLag(source).orElse(0));
+        }
       }
+      return records;
+    }
+
+    private ConsumerRecords<byte[], byte[]> pollBraked(Duration timeout) {
       braked.addAll(held);
       braked.retainAll(assignment());
       braked.removeAll(paused());

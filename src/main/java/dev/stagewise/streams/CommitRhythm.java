@@ -1,6 +1,8 @@
 package dev.stagewise.streams;
 
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -12,7 +14,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /**
  * How often tasks ask for a commit. A thread does no work while it commits, so a fixed interval is
  * either slow to show codes on a quick cluster, or leaves no time for work on a slow one. This one
- * follows the time that commits take. Thread-safe.
+ * follows the time that commits take, and is longest while a backlog makes codes late anyway.
+ * Thread-safe.
  */
 final class CommitRhythm {
   /** Streams' own interval, under which it commits unasked. */
@@ -21,11 +24,34 @@ final class CommitRhythm {
   private static final long SHORTEST_MS = 100;
   private static final int WORK_FOR_EACH_WAIT = 12;
 
+  private static final long BACKLOG_RECORDS = 10_000;
+
+  private final boolean exchangesLetters;
+  private final Set<Integer> backlogged = ConcurrentHashMap.newKeySet();
   private volatile long intervalMs = Long.MAX_VALUE;
+
+  /** Letters arrive only with a commit, and a backlog is just when tasks wait for them. */
+  CommitRhythm(boolean exchangesLetters) {
+    this.exchangesLetters = exchangesLetters;
+  }
 
   /** Endless unless a {@link #producer} is in use, so that Streams' own interval applies. */
   long intervalMs() {
     return intervalMs;
+  }
+
+  /** Whether a task had better work than commit. */
+  boolean isBacklogged(int partition) {
+    return backlogged.contains(partition);
+  }
+
+  /** So many records of an input partition have yet to be fetched. */
+  void waiting(int partition, long records) {
+    if (records >= BACKLOG_RECORDS && !exchangesLetters) {
+      backlogged.add(partition);
+    } else {
+      backlogged.remove(partition);
+    }
   }
 
   Producer<byte[], byte[]> producer(Map<String, Object> config) {

@@ -27,7 +27,7 @@ final class Deployment {
   private final Observer observer;
   private final @Nullable UnaryOperator<String> topicIds;
   private final Brakes brakes;
-  private final CommitRhythm rhythm = new CommitRhythm();
+  private final CommitRhythm rhythm;
   private final int codeRecordBytes;
   private final long maxCodedBytes;
   private final CountDownLatch stopping = new CountDownLatch(1);
@@ -44,6 +44,7 @@ final class Deployment {
     this.observer = observer;
     this.topicIds = topicIds;
     brakes = new Brakes(recipe.topics().patterns());
+    rhythm = new CommitRhythm(exchangesLetters());
     codeRecordBytes = site.codeBytes() - Outbox.FRAMING_BYTES;
     boolean json = recipe.settings().get(WireSettings.CODES_FORMAT) == WireSettings.Format.JSON;
     maxCodedBytes = ((long) codeRecordBytes - maxEnvelopeBytes()) / (json ? JSON_GROWTH : 1);

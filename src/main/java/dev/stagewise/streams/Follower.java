@@ -73,7 +73,7 @@ final class Follower implements Duty {
       }
     }.take();
     // Looked at by events, not by the clock: a burst can be over between two ticks.
-    if (kind == Event.Kind.LEARN && model.status().drifting()) {
+    if (kind == Event.Kind.LEARN && model.isDrifting()) {
       ration.drifted();
     }
     keepUp();

@@ -78,7 +78,7 @@ public final class Pipeline implements AutoCloseable {
   /** Checks and creates the topics as {@link #start} does, so that they can be filled first. */
   public static void createTopics(Settings settings) {
     try (Cluster cluster = new Cluster(settings)) {
-      prepare(settings, cluster);
+      prepare(Recipe.of(settings), cluster);
     }
   }
 
@@ -90,10 +90,10 @@ public final class Pipeline implements AutoCloseable {
     }
   }
 
-  private static Site prepare(Settings settings, Cluster cluster) {
+  private static Site prepare(Recipe recipe, Cluster cluster) {
     cluster.checkReachable();
-    TopicSetup setup = new TopicSetup(settings, cluster);
-    return setup.outputs(setup.input(), Optional.empty());
+    TopicSetup setup = new TopicSetup(recipe.settings(), cluster);
+    return setup.outputs(setup.input(recipe.stateByKey()), Optional.empty());
   }
 
   /** Checks the settings and the topics, creates those that are missing, and begins to join. */
@@ -105,7 +105,7 @@ public final class Pipeline implements AutoCloseable {
     Cluster cluster = new Cluster(settings);
     starting = cluster;
     try {
-      Site site = prepare(settings, cluster);
+      Site site = prepare(recipe, cluster);
       Deployment deployment = new Deployment(recipe, site, observer, cluster::topicId);
       if (recipe.pinnedId() != 0) {
         deployment.codebookTopic().get(recipe.pinnedId());

@@ -15,7 +15,7 @@ import org.apache.kafka.streams.StreamsConfig;
 record ServiceClients(Deployment deployment) implements KafkaClientSupplier {
   @Override
   public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-    return deployment.brakes().consumer(config);
+    return deployment.brakes().consumer(config, deployment.rhythm());
   }
 
   @Override

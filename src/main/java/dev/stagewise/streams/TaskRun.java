@@ -208,9 +208,10 @@ final class TaskRun {
 
   /** Asks for the commit when it is due, and ticks for as long as anything is left to do. */
   private void keepTicking() {
-    long intervalMs = task.deployment().rhythm().intervalMs();
+    CommitRhythm rhythm = task.deployment().rhythm();
+    long intervalMs = rhythm.intervalMs();
     boolean asks = hook.armed() && intervalMs < CommitRhythm.LONGEST_MS;
-    if (asks && task.now() - savedMs >= intervalMs) {
+    if (asks && task.now() - savedMs >= intervalMs && !rhythm.isBacklogged(task.partition())) {
       context.commit();
     }
     boolean busy = asks || duty.busy() || expiry.busy();

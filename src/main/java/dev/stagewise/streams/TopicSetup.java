@@ -14,11 +14,9 @@ import static org.apache.kafka.common.config.TopicConfig.SEGMENT_BYTES_CONFIG;
 import dev.stagewise.client.ClientSettings;
 import dev.stagewise.client.Clients;
 import dev.stagewise.client.Topics;
-import dev.stagewise.model.ModelSettings;
 import dev.stagewise.settings.BadInputException;
 import dev.stagewise.settings.Settings;
 import dev.stagewise.streams.StreamSettings.Role;
-import dev.stagewise.streams.StreamSettings.Scope;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -77,7 +75,7 @@ final class TopicSetup {
   }
 
   /** Makes sure of the patterns topic and of the state's changelog; returns the partitions. */
-  int input() {
+  int input(boolean stateByKey) {
     refuseLearnersCodesTopic();
     int wanted = settings.find(StreamSettings.PARTITIONS).orElse(1);
     createPatterns();
@@ -89,8 +87,6 @@ final class TopicSetup {
     }
     String changelog = Pipeline.changelogTopic(settings);
     int before = cluster.partitions(changelog).orElse(partitions);
-    boolean stateByKey =
-        settings.get(StreamSettings.SCOPE) == Scope.KEY || settings.get(ModelSettings.WINDOW) > 1;
     if (partitions < before || (partitions > before && stateByKey)) {
       throw new BadInputException(
           "the topic '%s' now has %s partitions, and the saved state is spread over %s, so records would miss their models or windows; go back to a topic of %3$s partitions, or start over with 'stagewise reset'"

@@ -60,9 +60,13 @@ final class Deployed implements AutoCloseable {
 
   /** Starts an instance on the data folder of that name, and waits until it works. */
   Pipeline start(String instance, Object... pairs) throws InterruptedException {
+    return watch(Observer.NONE, instance, pairs);
+  }
+
+  /** The same, with an observer. */
+  Pipeline watch(Observer observer, String instance, Object... pairs) throws InterruptedException {
     Pipeline pipeline =
-        new Pipeline(
-            settings.and(Sources.settings(pairs)), folder.resolve(instance), Observer.NONE);
+        new Pipeline(settings.and(Sources.settings(pairs)), folder.resolve(instance), observer);
     try {
       pipeline.start();
       pipeline.awaitRunning(PATIENCE);

@@ -6,19 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.stagewise.client.Decoded;
 import dev.stagewise.codebook.Codebook;
 import dev.stagewise.codebook.EncodeOptions;
 import dev.stagewise.model.Model;
+import dev.stagewise.model.OpenWindow;
 import dev.stagewise.model.Patterns;
 import dev.stagewise.model.Source;
 import dev.stagewise.wire.Control.Action;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tasks that share a model, or share out the keys, on a real broker. */
 class SeveralPartitionsTest {
@@ -91,15 +92,30 @@ class SeveralPartitionsTest {
     }
   }
 
-  @Test
-  void aLearnerThatCannotBeAveragedSeesEveryEvent() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"art", "icl", "cosine", "som", "counterprop"})
+  void everyLearnerCountsEachEventAndAllTasksCodeWithIt(String learner) throws Exception {
     try (Deployed service =
-        new Deployed(folder, "partitions", 3, "threads", 1, "learner", "art", "warm-up", 50)) {
+        new Deployed(folder, "partitions", 3, "threads", 1, "learner", learner, "warm-up", 50)) {
       service.start("a");
       service.send(clusters(1, 1, 3000, 4), index -> index % 3);
-      List<Decoded> codes = service.codes();
-      assertThat(codes.get(2999).codebook()).isNotNull();
-      assertThat(service.publish(3000).stages()).isEqualTo(1);
+      assertThat(service.codes().subList(2997, 3000)).allMatch(code -> code.codebook() != null);
+      service.publish(3000);
+    }
+  }
+
+  @Test
+  void windowsThatComeWithASavedModelRefuseMorePartitionsToo() throws Exception {
+    Model windowed = new Model(Sources.settings("window", 2));
+    OpenWindow window = new OpenWindow();
+    for (float[] reading : clusters(1, 1, 100, 4)) {
+      windowed.learn(Patterns.of(reading.length, reading), new Source(0, 0), window);
+    }
+    try (Deployed service =
+            new Deployed(folder, "model", Sources.save(folder, windowed)).createTopics();
+        Cluster cluster = new Cluster(service.settings)) {
+      cluster.grow(service.topics.patterns(), 2);
+      assertThatThrownBy(() -> service.start("a")).hasMessageContaining("now has 2 partitions");
     }
   }
 

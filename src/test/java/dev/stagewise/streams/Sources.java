@@ -55,6 +55,10 @@ final class Sources {
     for (float[] vector : vectors) {
       model.learn(Patterns.of(vector.length, vector), new Source(0, 0), null);
     }
+    return save(folder, model);
+  }
+
+  static Path save(Path folder, Model model) {
     Path file = folder.resolve("trained.model");
     try (OutputStream out = Files.newOutputStream(file)) {
       ModelFile.write(new SavedModel(model.snapshot(), model.save()), out);
