@@ -9,6 +9,7 @@ import dev.stagewise.model.Confusion;
 import dev.stagewise.model.ModelSettings;
 import dev.stagewise.model.Patterns;
 import dev.stagewise.model.SavedModel;
+import dev.stagewise.report.Figures;
 import dev.stagewise.settings.BadInputException;
 import dev.stagewise.settings.Settings;
 import java.io.IOException;

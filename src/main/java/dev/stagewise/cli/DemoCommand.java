@@ -6,6 +6,7 @@ import dev.stagewise.data.OutputFile;
 import dev.stagewise.data.Picture;
 import dev.stagewise.learn.LearnSettings;
 import dev.stagewise.model.ModelSettings;
+import dev.stagewise.report.DemoScene;
 import dev.stagewise.server.EmbeddedBroker;
 import dev.stagewise.server.ServerSettings;
 import dev.stagewise.server.Service;

@@ -43,6 +43,6 @@ final class EncodeCommand extends ConfiguredCommand {
       encoding.run(output.stream(), (vectors, encoded) -> {});
       output.commit();
     }
-    encoding.figures().print(err(), false);
+    new FiguresText(err(), false).print(encoding.figures());
   }
 }

@@ -14,9 +14,11 @@ import dev.stagewise.model.Vectors;
 import dev.stagewise.report.ErrorChart;
 import dev.stagewise.report.ErrorCurve;
 import dev.stagewise.report.Evaluation;
+import dev.stagewise.report.Figures;
 import dev.stagewise.report.MapQuality;
 import dev.stagewise.report.Neighbours;
 import dev.stagewise.report.PredictionQuality;
+import dev.stagewise.report.StageUse;
 import dev.stagewise.settings.Setting;
 import dev.stagewise.settings.Settings;
 import dev.stagewise.wire.ModelFile;
@@ -39,6 +41,7 @@ final class EvalCommand extends ConfiguredCommand {
   private static final int CURVE_VECTORS = 8192;
   private static final int CURVE_VALUES = 1 << 20;
   private static final int DEEPEST_RECALL = 100;
+  private static final int MOST_ROWS = 24;
 
   /** Something that watches each block, and then adds its figures. */
   private record Measure(BiConsumer<Vectors, Encoded> watcher, Consumer<Figures> result) {}
@@ -105,18 +108,18 @@ final class EvalCommand extends ConfiguredCommand {
     Figures figures = encoding.figures();
     measures.forEach(measure -> measure.result.accept(figures));
     if (label != null || scores != null) {
-      try (OutputFile output = scores == null ? null : create(scores)) {
+      try (OutputFile output = scores == null ? null : OutputFile.create(scores, inputs())) {
         new AnomalyPass(model, input, label, output, err()).run(figures);
       }
     }
     if (chart != null) {
       drawCurve(chart, codebook, input, figures);
     }
-    figures.print(out(), json);
+    new FiguresText(out(), json, MOST_ROWS).print(figures);
   }
 
-  private OutputFile create(Path target) throws IOException {
-    return OutputFile.create(target, modelFile, file, Objects.requireNonNullElse(queries, file));
+  private Path[] inputs() {
+    return new Path[] {modelFile, file, Objects.requireNonNullElse(queries, file)};
   }
 
   private static Measure detail(Codebook codebook, Evaluation evaluation) {
@@ -124,7 +127,7 @@ final class EvalCommand extends ConfiguredCommand {
         evaluation::addDetail,
         figures -> {
           int stage = 0;
-          for (Evaluation.StageUse use : evaluation.stageUse()) {
+          for (StageUse use : evaluation.stageUse()) {
             Figures row = figures.row("stages").put("stage", ++stage);
             row.put("units", use.units()).put("used", use.used());
             row.put("entropy_bits", use.entropyBits()).put("vectors", use.vectors());
@@ -179,19 +182,17 @@ final class EvalCommand extends ConfiguredCommand {
 
   private void drawCurve(Path target, Codebook codebook, FileInput input, Figures figures)
       throws IOException {
-    try (OutputFile output = create(target)) {
-      int most = Math.min(CURVE_VECTORS, CURVE_VALUES / codebook.dimension());
-      int beam = EncodeOptions.of(input.settings, FileEncoding.DEFAULT_BEAM).beam();
-      ErrorCurve curve =
-          ErrorCurve.measure(codebook, beam, input.gather("Sampling", codebook, most).vectors());
-      for (ErrorCurve.Point point : curve.points()) {
-        Figures row = figures.row("curve").put("stages", point.stages());
-        row.put("bytes", point.bytes()).put("error", point.error());
-        row.put("error_with_budget", point.budgetError());
-      }
-      Picture.of(ErrorChart.draw(curve, "Error against bytes: " + file.getFileName()))
-          .write(output);
-      output.commit();
+
+    int most = Math.min(CURVE_VECTORS, CURVE_VALUES / codebook.dimension());
+    int beam = EncodeOptions.of(input.settings, FileEncoding.DEFAULT_BEAM).beam();
+    ErrorCurve curve =
+        ErrorCurve.measure(codebook, beam, input.gather("Sampling", codebook, most).vectors());
+    for (ErrorCurve.Point point : curve.points()) {
+      Figures row = figures.row("curve").put("stages", point.stages());
+      row.put("bytes", point.bytes()).put("error", point.error());
+      row.put("error_with_budget", point.budgetError());
     }
+    Picture.of(ErrorChart.draw(curve, "Error against bytes: " + file.getFileName()))
+        .write(target, inputs());
   }
 }

@@ -4,6 +4,7 @@ import dev.stagewise.client.CodebookTopic;
 import dev.stagewise.client.DecoderSettings;
 import dev.stagewise.client.Topics;
 import dev.stagewise.codebook.Codebook;
+import dev.stagewise.data.CodebookArrays;
 import dev.stagewise.data.OutputFile;
 import dev.stagewise.model.SavedModel;
 import dev.stagewise.settings.BadInputException;

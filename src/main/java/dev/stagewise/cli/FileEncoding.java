@@ -16,17 +16,18 @@ import dev.stagewise.model.ModelSettings;
 import dev.stagewise.model.Preparer;
 import dev.stagewise.model.Vectors;
 import dev.stagewise.report.Evaluation;
+import dev.stagewise.report.Figures;
 import dev.stagewise.settings.BadInputException;
 import dev.stagewise.settings.Setting;
 import dev.stagewise.wire.CodesFileHeader;
 import dev.stagewise.wire.CodesFileWriter;
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Codes a file on all cores and in order, and measures the result. It runs once. */
@@ -90,7 +91,8 @@ final class FileEncoding {
       options = options.withBytes(Double.POSITIVE_INFINITY);
     }
     Preparer preparer = new Preparer(codebook, input.settings);
-    CodesFileWriter writer = new CodesFileWriter(new Counted(out), header(preparer.hop()));
+    CountingOutputStream counted = new CountingOutputStream(out);
+    CodesFileWriter writer = new CodesFileWriter(counted, header(preparer.hop()));
     int cores = Runtime.getRuntime().availableProcessors();
     ThreadLocal<Encoder> encoders = ThreadLocal.withInitial(() -> codebook.encoder(options));
     try (OrderedWork<Block> work = new OrderedWork<>(cores)) {
@@ -119,6 +121,7 @@ final class FileEncoding {
       writer.write(raw, rest.missing());
     }
     writer.finish();
+    fileBytes = counted.getByteCount();
     codebookBytes = writer.codebookBytes();
   }
 
@@ -211,23 +214,5 @@ final class FileEncoding {
     }
     evaluation.add(block.vectors(), block.encoded());
     watcher.accept(block.vectors(), block.encoded());
-  }
-
-  private final class Counted extends FilterOutputStream {
-    Counted(OutputStream out) {
-      super(out);
-    }
-
-    @Override
-    public void write(int value) throws IOException {
-      out.write(value);
-      fileBytes++;
-    }
-
-    @Override
-    public void write(byte[] bytes, int from, int length) throws IOException {
-      out.write(bytes, from, length);
-      fileBytes += length;
-    }
   }
 }

@@ -1,15 +1,15 @@
 package dev.stagewise.cli;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stagewise.codebook.Codebook;
 import dev.stagewise.codebook.Grid;
 import dev.stagewise.codebook.Stage;
 import dev.stagewise.data.DataSettings;
-import dev.stagewise.data.OutputFile;
 import dev.stagewise.data.Picture;
 import dev.stagewise.learn.PaperSettings;
 import dev.stagewise.model.ModelSettings;
 import dev.stagewise.report.CompassPlot;
+import dev.stagewise.report.Figures;
+import dev.stagewise.report.Inspection;
 import dev.stagewise.report.MapPictures;
 import dev.stagewise.report.WeightPictures;
 import dev.stagewise.settings.BadInputException;
@@ -88,23 +88,10 @@ final class InspectCommand extends ConfiguredCommand {
     Inspection first = models.get(0);
     Path[] inputs = Stream.of(model, other, data).filter(Objects::nonNull).toArray(Path[]::new);
     for (Map.Entry<Path, BufferedImage> picture : pictures(models).entrySet()) {
-      write(picture.getValue(), picture.getKey(), inputs);
+      Picture.of(picture.getValue()).write(picture.getKey(), inputs);
     }
-    Map<String, Object> facts =
-        other == null ? first.facts(weights) : first.compare(models.get(1), weights);
-    if (json) {
-      out().println(TerminalText.safe(new ObjectMapper().writeValueAsString(facts)));
-    } else {
-      FactsText.print(facts, out());
-    }
-  }
-
-  /** Writes a picture, unless it would replace one of the inputs. */
-  static void write(BufferedImage image, Path file, Path... inputs) throws IOException {
-    try (OutputFile output = OutputFile.create(file, inputs)) {
-      Picture.of(image).write(output);
-      output.commit();
-    }
+    Figures facts = other == null ? first.facts(weights) : first.compare(models.get(1), weights);
+    new FiguresText(out(), json).print(facts);
   }
 
   private Map<Path, BufferedImage> pictures(List<Inspection> models) {

@@ -7,6 +7,7 @@ import dev.stagewise.data.CodesInput;
 import dev.stagewise.data.DataSettings;
 import dev.stagewise.model.ModelSettings;
 import dev.stagewise.model.Vectors;
+import dev.stagewise.report.Figures;
 import dev.stagewise.report.Neighbours;
 import dev.stagewise.settings.BadInputException;
 import dev.stagewise.settings.Setting;
@@ -124,7 +125,7 @@ final class SearchCommand extends ConfiguredCommand {
       }
     }
     if (json) {
-      line.print(out(), true);
+      new FiguresText(out(), true).print(line);
     }
   }
 }

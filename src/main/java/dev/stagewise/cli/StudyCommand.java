@@ -80,7 +80,7 @@ final class StudyCommand extends ConfiguredCommand {
     out().flush();
     Map<String, BufferedImage> pictures = study.pictures();
     for (Map.Entry<String, BufferedImage> entry : pictures.entrySet()) {
-      InspectCommand.write(entry.getValue(), out.resolve(entry.getKey()), image);
+      Picture.of(entry.getValue()).write(out.resolve(entry.getKey()), image);
     }
     err().println("Wrote " + String.join(", ", pictures.keySet()) + " to " + out);
   }

@@ -1,5 +1,7 @@
 package dev.stagewise.data;
 
+import static dev.stagewise.settings.BadInputException.quote;
+
 import dev.stagewise.model.FieldChoice;
 import dev.stagewise.model.ModelSettings;
 import dev.stagewise.settings.BadInputException;
@@ -114,7 +116,7 @@ final class ColumnChoice {
     if (text.isPresent()
         && shape.count(rows, column, false)
             > TEXTS_FOR_A_NUMBER * shape.count(rows, column, true)) {
-      return "text such as " + RowFile.quote(text.get());
+      return "text such as " + quote(text.get());
     }
     float value = Numbers.plain(first.orElseThrow());
     FieldChoice.Role role = choice.role(columns.areNamed ? name : "t", value);
@@ -170,7 +172,7 @@ final class ColumnChoice {
         (column, name) -> {
           if (leftOut.containsKey(column)) {
             throw new BadInputException(
-                RowFile.quote(name) + " cannot be both an input and " + leftOut.get(column));
+                quote(name) + " cannot be both an input and " + leftOut.get(column));
           }
         });
   }

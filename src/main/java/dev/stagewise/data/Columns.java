@@ -1,5 +1,7 @@
 package dev.stagewise.data;
 
+import static dev.stagewise.settings.BadInputException.quote;
+
 import dev.stagewise.settings.BadInputException;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -64,8 +66,7 @@ final class Columns {
 
   BadInputException lacks(String name, String asker) {
     String known = areNamed ? brief(names) : "numbered 1 to " + names.size();
-    return new BadInputException(
-        asker + " " + RowFile.quote(name) + ", but the columns are " + known);
+    return new BadInputException(asker + " " + quote(name) + ", but the columns are " + known);
   }
 
   String place(Row row, int column) {

@@ -27,7 +27,4 @@ final class FvecsWriter implements VectorWriter {
       out.write(row.array());
     }
   }
-
-  @Override
-  public void finish() {}
 }

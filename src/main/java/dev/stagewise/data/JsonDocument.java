@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.stagewise.settings.BadInputException;
+import dev.stagewise.wire.Json;
 import dev.stagewise.wire.WireLimits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -57,14 +58,7 @@ final class JsonDocument {
       line = parser.currentTokenLocation().getLineNr();
       return copy(opensOutermost && !token.isStructStart());
     } catch (JsonProcessingException e) {
-      throw new BadInputException(
-          "line "
-              + parser.currentLocation().getLineNr()
-              + ", column "
-              + parser.currentLocation().getColumnNr()
-              + ": not valid JSON: "
-              + e.getOriginalMessage().replaceFirst("(?s)(: was expecting| \\(start marker).*", ""),
-          e);
+      throw Json.invalid(e).at("line " + parser.currentLocation().getLineNr());
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.stagewise.data;
 
+import static dev.stagewise.settings.BadInputException.quote;
+
 import dev.stagewise.codebook.Limits;
 import dev.stagewise.model.ModelSettings;
 import dev.stagewise.settings.BadInputException;

@@ -78,9 +78,9 @@ public final class Picture {
     return picture;
   }
 
-  /** Writes the format that the file's name tells. */
-  public void write(Path file) throws IOException {
-    try (OutputFile output = OutputFile.create(file)) {
+  /** Writes the format that the file's name tells, unless that would replace an input. */
+  public void write(Path file, Path... inputs) throws IOException {
+    try (OutputFile output = OutputFile.create(file, inputs)) {
       write(output);
       output.commit();
     }

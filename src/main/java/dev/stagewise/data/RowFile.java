@@ -1,5 +1,7 @@
 package dev.stagewise.data;
 
+import static dev.stagewise.settings.BadInputException.quote;
+
 import dev.stagewise.learn.Target;
 import dev.stagewise.model.MissingValues;
 import dev.stagewise.model.Patterns;
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * change, or where targets begin or end.
  */
 abstract class RowFile implements PatternFile {
-  private static final int QUOTED_LENGTH = 40;
 
   final MissingValues markers;
 
@@ -105,11 +106,6 @@ abstract class RowFile implements PatternFile {
     boolean isWhole = Math.abs(number) < 1 << 24 && number == Math.rint(number);
     return new Target.Label(
         isWhole ? Integer.toString((int) number) : Normalizer.normalize(text, Normalizer.Form.NFC));
-  }
-
-  static String quote(String text) {
-    boolean isLong = text.length() > QUOTED_LENGTH;
-    return "'" + (isLong ? text.substring(0, QUOTED_LENGTH) + "..." : text) + "'";
   }
 
   /** The parts of a line between runs of white space. */

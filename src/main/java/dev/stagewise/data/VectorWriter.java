@@ -1,6 +1,8 @@
 package dev.stagewise.data;
 
+import dev.stagewise.model.Patterns;
 import dev.stagewise.settings.BadInputException;
+import dev.stagewise.wire.PatternFormat;
 import java.io.IOException;
 import java.util.List;
 
@@ -17,7 +19,10 @@ public interface VectorWriter {
       case "npy" -> new NpyWriter(output, dimension);
       case "csv" -> new TableWriter(output.stream(), ',', dimension, fields);
       case "tsv" -> new TableWriter(output.stream(), '\t', dimension, fields);
-      case "jsonl", "ndjson" -> new JsonLinesWriter(output.stream(), dimension, fields);
+      case "jsonl", "ndjson" ->
+          (values, count) ->
+              PatternFormat.writeJsonLines(
+                  new Patterns(dimension, count, values, fields, List.of()), output.stream());
       default ->
           throw new BadInputException(
               output.path() + ": the name must end in .fvecs, .npy, .csv, .tsv or .jsonl");
@@ -28,5 +33,5 @@ public interface VectorWriter {
   void write(float[] values, int count) throws IOException;
 
   /** Completes the file. The caller then commits it. */
-  void finish() throws IOException;
+  default void finish() throws IOException {}
 }

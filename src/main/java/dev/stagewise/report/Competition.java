@@ -2,7 +2,6 @@ package dev.stagewise.report;
 
 import dev.stagewise.codebook.Codebook;
 import dev.stagewise.codebook.Groups;
-import dev.stagewise.codebook.Scaling;
 import dev.stagewise.codebook.UnitTable;
 import dev.stagewise.codebook.Weights;
 import dev.stagewise.kernel.Kernels;
@@ -12,20 +11,20 @@ import java.util.Arrays;
  * Runs vectors greedily through a codebook's stages, and keeps count of who wins and of Mozer's
  * equation 1. Not thread-safe.
  */
-public final class Competition {
+final class Competition {
   private final Codebook codebook;
   private final double temperature;
   private final UnitTable[] tables;
   private final long[][] wins;
   private final double[] errors;
   private final double[] measures;
-  private final float[] scaled;
+
   private final float[] residuals;
   private final float[] scores;
   private long vectors;
 
   /** With a {@code temperature} of 0, equation 1 is left out. */
-  public Competition(Codebook codebook, double temperature) {
+  Competition(Codebook codebook, double temperature) {
     this.codebook = codebook;
     this.temperature = temperature;
     Weights weights = codebook.weights();
@@ -35,50 +34,46 @@ public final class Competition {
     wins = Arrays.stream(tables).map(table -> new long[table.capacity()]).toArray(long[][]::new);
     errors = new double[tables.length];
     measures = new double[tables.length];
-    scaled = new float[codebook.dimension()];
-    residuals = new float[2 * Kernels.padded(scaled.length)];
+
+    residuals = new float[2 * Kernels.padded(codebook.dimension())];
     scores = new float[Arrays.stream(tables).mapToInt(UnitTable::scratchSize).max().orElseThrow()];
   }
 
   /** Takes the first {@code count} vectors, which are in the input's units. */
-  public void add(float[] values, int count) {
-    Scaling scaling = codebook.layout().scaling();
-    for (int i = 0; i < count; i++) {
-      System.arraycopy(values, i * scaled.length, scaled, 0, scaled.length);
-      if (scaling != null) {
-        scaling.apply(scaled, 0, scaled, 0);
-      }
+  void add(float[] values, int count) {
+    float[] scaled = StageFigures.scaled(codebook, values, count);
+    for (int at = 0; at < scaled.length; at += codebook.dimension()) {
       for (int g = 0; g < codebook.weights().groups().count(); g++) {
-        compete(g);
+        compete(scaled, at, g);
       }
     }
     vectors += count;
   }
 
-  public long vectors() {
+  long vectors() {
     return vectors;
   }
 
   /** How many vectors each unit of a stage won. */
-  public long[] wins(int stage) {
+  long[] wins(int stage) {
     return wins[stage].clone();
   }
 
   /** The mean squared length of what a stage leaves of its group, in the learner's units. */
-  public double error(int stage) {
+  double error(int stage) {
     return errors[stage] / vectors;
   }
 
   /** The mean of {@code -ln sum exp(-squared distance / T)} over a stage's units; NaN at T = 0. */
-  public double measure(int stage) {
+  double measure(int stage) {
     return temperature > 0 ? measures[stage] / vectors : Double.NaN;
   }
 
-  private void compete(int group) {
+  private void compete(float[] scaled, int from, int group) {
     Groups groups = codebook.weights().groups();
     int stride = tables[group].stride();
     Arrays.fill(residuals, 0, 2 * stride, 0);
-    System.arraycopy(scaled, groups.start(group), residuals, 0, groups.width(group));
+    System.arraycopy(scaled, from + groups.start(group), residuals, 0, groups.width(group));
     float gain = 1;
     for (int s = group, at = 0; s < tables.length; s += groups.count(), at = stride - at) {
       UnitTable table = tables[s];

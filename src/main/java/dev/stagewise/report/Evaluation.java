@@ -3,7 +3,6 @@ package dev.stagewise.report;
 import dev.stagewise.codebook.Codebook;
 import dev.stagewise.codebook.Encoded;
 import dev.stagewise.model.Vectors;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -19,14 +18,6 @@ public final class Evaluation {
   private double errorSum;
   private double energySum;
   private float maxError;
-
-  /**
-   * How one stage's units were used.
-   *
-   * @param vectors those whose codes reach this stage
-   * @param entropyBits the bits that the winners' frequencies would need
-   */
-  public record StageUse(int units, int used, long vectors, double entropyBits) {}
 
   public Evaluation(Codebook codebook) {
     this.codebook = codebook;
@@ -106,14 +97,6 @@ public final class Evaluation {
   }
 
   public List<StageUse> stageUse() {
-    List<StageUse> uses = new ArrayList<>();
-    for (long[] counts : wins) {
-      long total = Arrays.stream(counts).sum();
-      long[] used = Arrays.stream(counts).filter(count -> count > 0).toArray();
-      double nats =
-          Arrays.stream(used).mapToDouble(n -> n * Math.log((double) total / n) / total).sum();
-      uses.add(new StageUse(counts.length, used.length, total, nats / Math.log(2)));
-    }
-    return uses;
+    return Arrays.stream(wins).map(StageUse::of).toList();
   }
 }

@@ -3,10 +3,8 @@ package dev.stagewise.report;
 import dev.stagewise.codebook.CodeSearch;
 import dev.stagewise.codebook.Codebook;
 import dev.stagewise.codebook.Grid;
-import dev.stagewise.codebook.Scaling;
 import dev.stagewise.codebook.Stage;
 import dev.stagewise.model.Vectors;
-import java.util.Arrays;
 import java.util.List;
 
 /** How well a self-organising map fits vectors and keeps their order. Not thread-safe. */
@@ -24,14 +22,9 @@ public final class MapQuality {
 
   /** {@code errors} are the vectors' squared distances to their winners. */
   public void add(Vectors block, float[] errors) {
-    int dimension = block.dimension();
-    float[] scaled = Arrays.copyOf(block.values(), block.count() * dimension);
-    Scaling scaling = codebook.layout().scaling();
-    for (int at = 0; scaling != null && at < scaled.length; at += dimension) {
-      scaling.apply(scaled, at, scaled, at);
-    }
+    float[] scaled = StageFigures.scaled(codebook, block.values(), block.count());
     Stage map = codebook.weights().stages().get(0);
-    CodeSearch search = new CodeSearch(CodeSearch.Metric.L2, scaled, dimension, 2);
+    CodeSearch search = new CodeSearch(CodeSearch.Metric.L2, scaled, block.dimension(), 2);
     search.scan(map.weights(), map.units(), 0);
     // Diagonal units are neighbours on a rectangular grid.
     double reach = grid.hexagonal() ? 1.01 : 1.42;

@@ -6,15 +6,26 @@ import dev.stagewise.codebook.Scaling;
 import dev.stagewise.codebook.Stage;
 import dev.stagewise.codebook.UnitTable;
 import dev.stagewise.codebook.WinnerRule;
+import java.util.Arrays;
 
-/** What can be said of a stage from its weights alone, in the learner's units. */
-public final class StageFigures {
+/** Lengths, distances and vectors in the units in which a model learns. */
+final class StageFigures {
   private static final int MOST_COMPARED = 1024;
 
   private StageFigures() {}
 
+  /** A copy of the first {@code count} vectors, which are in the input's units. */
+  static float[] scaled(Codebook codebook, float[] values, int count) {
+    float[] scaled = Arrays.copyOf(values, count * codebook.dimension());
+    Scaling scaling = codebook.layout().scaling();
+    for (int at = 0; scaling != null && at < scaled.length; at += codebook.dimension()) {
+      scaling.apply(scaled, at, scaled, at);
+    }
+    return scaled;
+  }
+
   /** The root of the mean squared length of a stage's units. */
-  public static double length(Stage stage) {
+  static double length(Stage stage) {
     double squares = 0;
     for (float weight : stage.weights()) {
       squares += (double) weight * weight;
@@ -27,7 +38,7 @@ public final class StageFigures {
    * stage of another codebook, which must have the same groups. The order of the units does not
    * matter, and the other's weights are first brought to this one's scaling.
    */
-  public static double distance(Codebook codebook, Codebook other, int stage) {
+  static double distance(Codebook codebook, Codebook other, int stage) {
     Groups groups = codebook.weights().groups();
     Stage own = codebook.weights().stages().get(stage);
     UnitTable theirs = UnitTable.of(other.weights().stages().get(stage), WinnerRule.NEAREST, true);

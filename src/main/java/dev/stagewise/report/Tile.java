@@ -27,17 +27,14 @@ record Tile(Style style, int dimension, int across, int down) {
 
   /** The values that get the darkest and the lightest shade. */
   record Range(float low, float high) {
-    static final Range PIXELS = new Range(0, 255);
 
     /** The range of the first {@code length} values. */
     static Range of(float[] values, int length) {
       float low = Float.MAX_VALUE;
       float high = -Float.MAX_VALUE;
       for (int i = 0; i < length; i++) {
-        if (!Float.isNaN(values[i])) {
-          low = Math.min(low, values[i]);
-          high = Math.max(high, values[i]);
-        }
+        low = Math.min(low, values[i]);
+        high = Math.max(high, values[i]);
       }
       return new Range(low, high);
     }
@@ -68,7 +65,7 @@ record Tile(Style style, int dimension, int across, int down) {
     return new Tile(Style.CELLS, dimension, across, (dimension + across - 1) / across);
   }
 
-  boolean isPatch() {
+  private boolean isPatch() {
     return style == Style.GREY || style == Style.COLOUR;
   }
 

@@ -3,15 +3,11 @@ package dev.stagewise.report;
 import dev.stagewise.codebook.Codebook;
 import dev.stagewise.codebook.Grid;
 import dev.stagewise.codebook.Layout;
-import dev.stagewise.codebook.Scaling;
 import dev.stagewise.codebook.Stage;
 import java.awt.image.BufferedImage;
-import java.util.Arrays;
 import java.util.List;
 
-/**
- * Draws units and vectors as tiles. A picture stays near a megapixel, whatever the model's size.
- */
+/** Draws units as tiles. A picture stays near a megapixel, whatever the model's size. */
 public final class WeightPictures {
   private static final int WIDTH = 1100;
   private static final int HEIGHT = 900;
@@ -63,32 +59,6 @@ public final class WeightPictures {
                   unit * stage.width(),
                   s == 0 ? range : range.aboutZero());
             }
-          }
-        });
-  }
-
-  /**
-   * Vectors in the input's units, all shaded on one scale, in lines of {@code across}. To compare
-   * patterns with their reconstructions, put the second after the first and make two lines.
-   */
-  public static BufferedImage vectors(float[] values, int dimension, int across, Layout layout) {
-    Tile tile = Tile.of(layout, dimension);
-    int count = values.length / dimension;
-    float[] shown = Arrays.copyOf(values, values.length);
-    Scaling scaling = layout.scaling();
-    for (int i = 0; scaling != null && !tile.isPatch() && i < count; i++) {
-      scaling.apply(values, i * dimension, shown, i * dimension);
-    }
-    Tile.Range range = tile.isPatch() ? Tile.Range.PIXELS : Tile.Range.of(shown, shown.length);
-    int stepX = tile.width() + GAP;
-    int stepY = tile.height() + GAP;
-    return Canvas.drawn(
-        across * stepX + GAP,
-        (count + across - 1) / across * stepY + GAP,
-        pen -> {
-          for (int i = 0; i < count; i++) {
-            int left = GAP + i % across * stepX;
-            tile.draw(pen, left, GAP + i / across * stepY, shown, i * dimension, range);
           }
         });
   }

@@ -1,6 +1,7 @@
 package dev.stagewise.server;
 
 import dev.stagewise.codebook.Stage;
+import dev.stagewise.report.StageUse;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,32 +21,24 @@ record UnitUse(int stage, int units, int used, double entropyBits, float[] share
     List<UnitUse> rows = new ArrayList<>();
     int step = (stages.size() + ROWS - 1) / ROWS;
     for (int stage = 0; stage < stages.size() && !winners.isEmpty(); stage += step) {
-      int[] wins = new int[stages.get(stage).units()];
-      int total = 0;
+      long[] wins = new long[stages.get(stage).units()];
       for (int[] code : winners) {
         if (stage < code.length && code[stage] >= 0 && code[stage] < wins.length) {
           wins[code[stage]]++;
-          total++;
         }
       }
-      rows.add(row(stage, wins, total));
+      rows.add(row(stage, wins));
     }
     return rows;
   }
 
-  private static UnitUse row(int stage, int[] wins, int total) {
+  private static UnitUse row(int stage, long[] wins) {
+    StageUse use = StageUse.of(wins);
     int run = (wins.length + COLUMNS - 1) / COLUMNS;
     float[] shares = new float[(wins.length + run - 1) / run];
-    int used = 0;
-    double entropy = 0;
     for (int unit = 0; unit < wins.length; unit++) {
-      if (wins[unit] > 0) {
-        double share = (double) wins[unit] / total;
-        used++;
-        entropy -= share * Math.log(share) / Math.log(2);
-        shares[unit / run] += (float) (share * shares.length);
-      }
+      shares[unit / run] += (float) wins[unit] * shares.length / Math.max(1, use.vectors());
     }
-    return new UnitUse(stage + 1, wins.length, used, entropy, shares);
+    return new UnitUse(stage + 1, use.units(), use.used(), use.entropyBits(), shares);
   }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class BadInputException extends IllegalArgumentException {
   private static final long serialVersionUID = 1L;
+  private static final int QUOTED_LENGTH = 40;
 
   public BadInputException(String message) {
     super(message);
@@ -20,5 +21,11 @@ public class BadInputException extends IllegalArgumentException {
   /** The same fault, with its place (a file, a line, an offset) in front. */
   public BadInputException at(String place) {
     return new BadInputException(place + ": " + getMessage(), this);
+  }
+
+  /** The start of a user's text, for a message. */
+  public static String quote(String text) {
+    boolean isLong = text.length() > QUOTED_LENGTH;
+    return "'" + (isLong ? text.substring(0, QUOTED_LENGTH) + "..." : text) + "'";
   }
 }

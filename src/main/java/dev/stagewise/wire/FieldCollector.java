@@ -1,5 +1,7 @@
 package dev.stagewise.wire;
 
+import static dev.stagewise.settings.BadInputException.quote;
+
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.stagewise.learn.Target;
 import dev.stagewise.model.FieldChoice;
@@ -115,7 +117,7 @@ final class FieldCollector {
       number(field, parse(text));
     } else if (tree.isExplicit() || field.role == Role.TARGET) {
       throw new BadInputException(
-          "the field '" + field.path + "' holds " + PatternChecks.quote(text) + ", not a number");
+          "the field '" + field.path + "' holds " + quote(text) + ", not a number");
     } else {
       note(field, "text");
     }

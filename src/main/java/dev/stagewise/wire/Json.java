@@ -68,8 +68,7 @@ public final class Json {
     json.writeEndArray();
   }
 
-  public static void writeTexts(JsonGenerator json, String name, List<String> texts)
-      throws IOException {
+  static void writeTexts(JsonGenerator json, String name, List<String> texts) throws IOException {
     json.writeArrayFieldStart(name);
     for (String text : texts) {
       json.writeString(text);
@@ -78,7 +77,7 @@ public final class Json {
   }
 
   /** A label as a string, numbers as an array. */
-  public static void writeTarget(JsonGenerator json, @Nullable Target target) throws IOException {
+  static void writeTarget(JsonGenerator json, @Nullable Target target) throws IOException {
     if (target instanceof Target.Label label) {
       json.writeString(label.name());
     } else if (target instanceof Target.Values numbers) {
@@ -89,7 +88,7 @@ public final class Json {
   }
 
   /** A parser's failure in plain words, without its advice to programmers. */
-  static BadInputException invalid(IOException failure) {
+  public static BadInputException invalid(IOException failure) {
     String reason = "not valid JSON: it is not UTF-8 text";
     if (failure instanceof JsonEOFException) {
       reason = "not valid JSON: it ends too soon";

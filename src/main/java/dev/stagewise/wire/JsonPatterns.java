@@ -1,5 +1,7 @@
 package dev.stagewise.wire;
 
+import static dev.stagewise.settings.BadInputException.quote;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.stagewise.model.MissingValues;
@@ -52,8 +54,7 @@ final class JsonPatterns {
       throw new BadInputException(
           first == null
               ? "the record is empty"
-              : "a JSON pattern is a number, an array or an object, not "
-                  + PatternChecks.quote(json.getText()));
+              : "a JSON pattern is a number, an array or an object, not " + quote(json.getText()));
     }
     add(number(json, first));
     return vectors(1);
@@ -105,7 +106,7 @@ final class JsonPatterns {
       value = FieldCollector.parse(json.getText());
     } else {
       throw new BadInputException(
-          "value " + (size + 1) + " is " + PatternChecks.quote(json.getText()) + ", not a number");
+          "value " + (size + 1) + " is " + quote(json.getText()) + ", not a number");
     }
     if (!Float.isFinite(value)) {
       throw PatternChecks.notFinite("value " + (size + 1), value);

@@ -1,5 +1,7 @@
 package dev.stagewise.wire;
 
+import static dev.stagewise.settings.BadInputException.quote;
+
 import dev.stagewise.codebook.Limits;
 import dev.stagewise.settings.BadInputException;
 
@@ -39,10 +41,5 @@ final class PatternChecks {
             + (Float.isNaN(value)
                 ? " is NaN; mark it as missing, with null, or leave the record out"
                 : " is infinite or too large for a 32-bit float"));
-  }
-
-  /** The start of a user's text, for a message. */
-  static String quote(String text) {
-    return "'" + (text.length() > 40 ? text.substring(0, 40) + "..." : text) + "'";
   }
 }

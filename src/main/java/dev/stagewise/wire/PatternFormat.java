@@ -5,6 +5,7 @@ import dev.stagewise.learn.Target;
 import dev.stagewise.model.Patterns;
 import dev.stagewise.settings.BadInputException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -71,6 +72,17 @@ public final class PatternFormat {
             json.writeEndArray();
           }
         });
+  }
+
+  /** Patterns without targets as JSON, a line for each vector. Leaves the stream open. */
+  public static void writeJsonLines(Patterns patterns, OutputStream out) throws IOException {
+    try (JsonGenerator json = Json.FACTORY.createGenerator(out)) {
+      json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).setRootValueSeparator(null);
+      for (int vector = 0; vector < patterns.count(); vector++) {
+        writeVector(patterns, vector, List.of(), Map.of(), json);
+        json.writeRaw('\n');
+      }
+    }
   }
 
   static Patterns read(AvroInput in) {

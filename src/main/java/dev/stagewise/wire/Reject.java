@@ -14,8 +14,4 @@ public record Reject(
   public Reject(String topic, int partition, long offset, String reason, byte @Nullable [] value) {
     this(topic, partition, offset, reason, value, value == null ? -1 : value.length);
   }
-
-  public boolean isCut() {
-    return value != null && value.length < size;
-  }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stagewise.client.TestTopics;
 import dev.stagewise.data.Picture;
+import dev.stagewise.report.DemoScene;
 import dev.stagewise.server.ServerSettings;
 import dev.stagewise.server.Service;
 import java.awt.image.BufferedImage;

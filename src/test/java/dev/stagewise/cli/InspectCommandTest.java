@@ -87,8 +87,8 @@ class InspectCommandTest {
         .isCloseTo(2, within(1e-4));
     assertThat(facts.at("/unit_distances/0/to_nearest_of_first").asDouble())
         .isCloseTo(0.2, within(1e-4));
-    assertThat(Cli.ok("inspect", first, first).out()).containsPattern("same codebook +yes");
-    assertThat(Cli.ok("inspect", first, second).out()).contains("scaling of", "unit distances:");
+    assertThat(Cli.ok("inspect", first, first).out()).containsPattern("same_codebook +yes");
+    assertThat(Cli.ok("inspect", first, second).out()).contains("scaling of", "unit_distances:");
   }
 
   @Test

@@ -34,7 +34,8 @@ class TextFilesTest {
   void jsonFaultsNameTheirLine() throws IOException {
     assertThat(Read.fault(file("v.jsonl", "[1,2]\n\n[3,4\n"))).contains("line 3: not valid JSON");
     assertThat(Read.fault(file("v.jsonl", "[1,2]\n[3]\n"))).contains("line 2: the vector has 1");
-    assertThat(Read.fault(file("v.json", "[[1,2],\n[3,x]]"))).contains("line 2, column");
+    assertThat(Read.fault(file("v.json", "[[1,2],\n[3,x]]")))
+        .contains("line 2: not valid JSON at column 4");
     assertThat(Read.fault(file("v.json", "[[1,2],\n[3,4]"))).contains("not valid JSON");
   }
 

@@ -21,9 +21,10 @@ class WeightPicturesTest {
   @Test
   void aPatchIsDrawnAsItsPixels() {
     Layout layout = new Layout(List.of(), 1, null, new Layout.Patch(2, 1, 3));
-    BufferedImage image = WeightPictures.vectors(new float[] {255, 0, 0, 0, 0, 255}, 6, 1, layout);
-    assertThat(image.getRGB(5, 5)).isEqualTo(Color.RED.getRGB());
-    assertThat(image.getRGB(20, 5)).isEqualTo(Color.BLUE.getRGB());
+    Stage unit = Stage.of(1, new float[] {255, 0, 0, 0, 0, 255});
+    BufferedImage image = WeightPictures.tiles(new Codebook(Weights.of(List.of(unit)), layout));
+    assertThat(image.getRGB(15, 15)).isEqualTo(Color.RED.getRGB());
+    assertThat(image.getRGB(30, 15)).isEqualTo(Color.BLUE.getRGB());
   }
 
   @ParameterizedTest

@@ -1,9 +1,8 @@
-package dev.stagewise.cli;
+package dev.stagewise.data;
 
 import dev.stagewise.codebook.Codebook;
 import dev.stagewise.codebook.Scaling;
 import dev.stagewise.codebook.Stage;
-import dev.stagewise.data.NpyWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +13,7 @@ import java.util.List;
  * A codebook as NumPy arrays: the weights, and beside them what else decoding needs. Stages that
  * have fewer units or a narrower group than the rest are padded with zeros.
  */
-final class CodebookArrays {
+public final class CodebookArrays {
   private final Codebook codebook;
   private final List<Stage> stages;
   private final int units;
@@ -28,7 +27,7 @@ final class CodebookArrays {
   }
 
   /** Returns the files that it wrote. */
-  static List<Path> write(Codebook codebook, Path file) throws IOException {
+  public static List<Path> write(Codebook codebook, Path file) throws IOException {
     return new CodebookArrays(codebook).write(file);
   }
 

@@ -1,4 +1,4 @@
-package dev.stagewise.cli;
+package dev.stagewise.report;
 
 import java.awt.BasicStroke;
 import java.awt.Color;
@@ -16,7 +16,7 @@ import java.awt.image.BufferedImage;
 import java.util.Random;
 
 /** The demo's own picture: balloons over a lake, with gradients, edges and fine texture. */
-final class DemoScene {
+public final class DemoScene {
   private static final int WIDTH = 640;
   private static final int HEIGHT = 480;
   private static final int SHORE = 320;
@@ -27,7 +27,7 @@ final class DemoScene {
 
   private DemoScene() {}
 
-  static BufferedImage draw() {
+  public static BufferedImage draw() {
     DemoScene scene = new DemoScene();
     scene.pen.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
     scene.sky();
