@@ -88,6 +88,9 @@ final class SettingOptions {
   }
 
   static Settings read(Path file) throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new BadInputException(file + " is a folder, not a file of settings");
+    }
     Properties properties = new Properties();
     try (InputStream in =
         BOMInputStream.builder().setInputStream(Files.newInputStream(file)).get()) {

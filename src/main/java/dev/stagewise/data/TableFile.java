@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,8 @@ final class TableFile extends RowFile {
   TableFile(Input input, Settings settings, @Nullable List<String> wanted) throws IOException {
     super(input, settings);
     rows = new Rows(input, settings.find(DataSettings.SEPARATOR));
-    int headerLine = settings.find(DataSettings.HEADER).orElse(-1);
+    int headerLine =
+        settings.find(DataSettings.HEADER).orElseGet(() -> lineOfNames(rows.sample, wanted));
     shape = new TableShape(rows.sample, headerLine, rows.separator == Separator.SPACES, markers);
     columns = new Columns(shape, headerLine < 0);
     choice = new ColumnChoice(columns, shape, settings, wanted);
@@ -85,6 +87,19 @@ final class TableFile extends RowFile {
   @Override
   public List<String> notes() {
     return notes;
+  }
+
+  /** Names that are numbers look like data, but a model knows its own. -1 in any other case. */
+  private static int lineOfNames(List<Row> sample, @Nullable List<String> wanted) {
+    if (wanted == null || wanted.stream().noneMatch(Numbers::isNumber)) {
+      return -1;
+    }
+    return sample.stream()
+        .limit(1)
+        .filter(row -> row.texts().collect(Collectors.toSet()).containsAll(wanted))
+        .mapToInt(row -> (int) row.line())
+        .findFirst()
+        .orElse(-1);
   }
 
   private List<String> sample(int column) {

@@ -38,8 +38,8 @@ final class TableWriter implements VectorWriter {
         float value = values[i * dimension + j];
         if (!Float.isNaN(value)) {
           line.append(NumberOutput.toString(value, true));
-        } else if (dimension == 1) {
-          line.append("NaN"); // An empty line would not count as a row.
+        } else if (j + 1 == dimension && line.length() == j) {
+          line.append("NaN"); // A row of empty cells would not count as a row.
         }
         line.append(j + 1 < dimension ? separator : '\n');
       }

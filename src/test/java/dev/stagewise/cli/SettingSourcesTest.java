@@ -60,10 +60,11 @@ class SettingSourcesTest {
   }
 
   @Test
-  void aStrayBackslashIsBlamedOnItsFile() throws IOException {
+  void aFileThatCannotBeReadIsNamed() throws IOException {
     Path file = file("data-dir=C:\\users\n");
 
     assertThat(Cli.failure("run", "--config", file)).contains(file.toString(), "backslash");
+    assertThat(Cli.failure("run", "--config", folder)).contains(folder + " is a folder");
   }
 
   @Test

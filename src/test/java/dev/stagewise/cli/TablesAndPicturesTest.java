@@ -95,6 +95,22 @@ class TablesAndPicturesTest {
   }
 
   @Test
+  void aDecodedTableReadsAsTheSameRows() throws IOException {
+    Path file = table("t.csv", "400,410", 20, i -> i == 5 ? "NA,NA" : i + ".5,2.5");
+    Path back = folder.resolve("back.csv");
+    Cli.ok("train", file, "--out", model, "--header", 1, "--units", 4);
+    Cli.ok("encode", model, file, "--out", codes, "--header", 1);
+    Cli.ok("decode", codes, "--out", back);
+
+    assertThat(Cli.ok("eval", model, back, "--header", 1, "--json").json().get("vectors").asInt())
+        .as("with the row that has no value")
+        .isEqualTo(20);
+    assertThat(Cli.ok("eval", model, back, "--json").json().get("vectors").asInt())
+        .as("without the names, which are numbers")
+        .isEqualTo(20);
+  }
+
+  @Test
   void aFailureShowsACellAsText() throws IOException {
     Path file = table("t.csv", "a,b", 3, i -> i == 1 ? "1,x\u009b2J\u202e" : "1,2");
 
