@@ -13,6 +13,10 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>bin/kernels.flags</source>
+      <outputDirectory>bin</outputDirectory>
+    </file>
+    <file>
       <source>${project.build.directory}/stagewise.jar</source>
     </file>
     <file>

@@ -11,10 +11,10 @@ import jdk.incubator.vector.VectorSpecies;
 /**
  * This machine's vectors, and the one-line operations that all vector loops share.
  *
- * <p>Call a method only on a vector that is {@link #known}, or computed from one. Of any other,
- * such as a sum that a loop carries, Java 17's compiler guesses the class from a profile that all
- * callers share. Where two widths have mixed in it, as with AVX-512, it boxes them all at a tenth
- * of the speed.
+ * <p>Give the Vector API only vectors that are {@link #known}, or computed from such, as receivers
+ * and as arguments. Of any other, such as a sum that a loop carries, Java 17's compiler guesses the
+ * class from a profile that all callers share. Where that profile is still empty, or two widths
+ * have mixed in it as with AVX-512, it boxes them all at a tenth of the speed.
  */
 final class Lanes {
   /** The widest that integers and floats both have. */
@@ -37,6 +37,11 @@ final class Lanes {
   @SuppressWarnings("unchecked")
   static <E, V extends Vector<E>> V known(VectorSpecies<E> species, V vector) {
     return (V) species.vectorType().cast(vector);
+  }
+
+  /** {@link #known}, given another vector of the same kind that is. */
+  private static FloatVector like(FloatVector known, FloatVector carried) {
+    return known.getClass().cast(carried);
   }
 
   /** Like {@link #known}, for a mask. */
@@ -79,7 +84,11 @@ final class Lanes {
   }
 
   static FloatVector fma(FloatVector a, FloatVector b, FloatVector c) {
-    return KernelChoice.FMA ? a.fma(b, c) : a.mul(b).add(c);
+    return KernelChoice.FMA ? a.fma(b, like(a, c)) : plus(a.mul(b), c);
+  }
+
+  static FloatVector plus(FloatVector value, FloatVector carried) {
+    return value.add(like(value, carried));
   }
 
   static FloatVector addSquare(FloatVector value, FloatVector sum) {
@@ -95,6 +104,10 @@ final class Lanes {
     FloatVector sum = known(ROW, carried);
     float low = (sum.lane(0) + sum.lane(1)) + (sum.lane(2) + sum.lane(3));
     return STEP == 4 ? low : low + ((sum.lane(4) + sum.lane(5)) + (sum.lane(6) + sum.lane(7)));
+  }
+
+  static ShortVector addProduct(ShortVector a, ShortVector b, ShortVector carried) {
+    return a.mul(b).add(known(HALVES, carried));
   }
 
   static IntVector asPairs(ShortVector sums) {

@@ -1,4 +1,6 @@
 package dev.stagewise.kernel;
+import static dev.stagewise.kernel.Lanes.addProduct;
+import static dev.stagewise.kernel.Lanes.plus;
 
 import static dev.stagewise.kernel.Kernels.ROW_LANES;
 import static dev.stagewise.kernel.Lanes.HALVES;
@@ -55,7 +57,7 @@ final class VectorCoarseKernels implements CoarseKernels {
           .lanewise(VectorOperators.LSHL, 16)
           .or(known(ROW_INTS, low.reinterpretAsInts()).and(0xFFFF))
           .intoArray(out, outAt + pair);
-      square = addSquare(low.sub(rounder), high.sub(rounder).mul(high.sub(rounder))).add(square);
+      square = plus(addSquare(low.sub(rounder), high.sub(rounder).mul(high.sub(rounder))), square);
     }
     return total(square);
   }
@@ -90,15 +92,15 @@ final class VectorCoarseKernels implements CoarseKernels {
       ShortVector w2 = halves(panels, w + 4 * LANES);
       ShortVector w3 = halves(panels, w + 6 * LANES);
       ShortVector x = everywhere(rows[at + j]);
-      s00 = w0.mul(x).add(s00);
-      s01 = w1.mul(x).add(s01);
-      s02 = w2.mul(x).add(s02);
-      s03 = w3.mul(x).add(s03);
+      s00 = addProduct(w0, x, s00);
+      s01 = addProduct(w1, x, s01);
+      s02 = addProduct(w2, x, s02);
+      s03 = addProduct(w3, x, s03);
       x = everywhere(rows[at + pairs + j]);
-      s10 = w0.mul(x).add(s10);
-      s11 = w1.mul(x).add(s11);
-      s12 = w2.mul(x).add(s12);
-      s13 = w3.mul(x).add(s13);
+      s10 = addProduct(w0, x, s10);
+      s11 = addProduct(w1, x, s11);
+      s12 = addProduct(w2, x, s12);
+      s13 = addProduct(w3, x, s13);
     }
     asPairs(s00).intoArray(out, outAt);
     asPairs(s01).intoArray(out, outAt + LANES);
@@ -119,10 +121,10 @@ final class VectorCoarseKernels implements CoarseKernels {
     for (int j = 0; j < pairs; j++) {
       int w = small(2 * (panel + j * PANEL));
       ShortVector x = everywhere(rows[at + j]);
-      s0 = halves(panels, w).mul(x).add(s0);
-      s1 = halves(panels, w + 2 * LANES).mul(x).add(s1);
-      s2 = halves(panels, w + 4 * LANES).mul(x).add(s2);
-      s3 = halves(panels, w + 6 * LANES).mul(x).add(s3);
+      s0 = addProduct(halves(panels, w), x, s0);
+      s1 = addProduct(halves(panels, w + 2 * LANES), x, s1);
+      s2 = addProduct(halves(panels, w + 4 * LANES), x, s2);
+      s3 = addProduct(halves(panels, w + 6 * LANES), x, s3);
     }
     asPairs(s0).intoArray(out, outAt);
     asPairs(s1).intoArray(out, outAt + LANES);
@@ -151,7 +153,7 @@ final class VectorCoarseKernels implements CoarseKernels {
       FloatVector score =
           fma(product.mul(load(scales, k)), factors, fma(load(bias, k), gains, bases));
       score.intoArray(out, k);
-      least = bits(score).min(least);
+      least = bits(score).min(known(INTS, least));
     }
     return Float.intBitsToFloat(known(INTS, least).reduceLanes(VectorOperators.MIN));
   }

@@ -18,8 +18,8 @@ import jdk.incubator.vector.FloatVector;
 /** The Vector API loops. */
 final class VectorKernels extends VectorScores {
   private static final CoarseKernels COARSE = new VectorCoarseKernels();
-  private static final PanelTiles PRODUCTS = new ProductTiles();
-  private static final PanelTiles DISTANCES = new DistanceTiles();
+  private static final PanelTiles PRODUCTS = new VectorProducts();
+  private static final PanelTiles DISTANCES = new VectorDistances();
 
   static boolean isWideEnough() {
     return LANES >= STEP;
@@ -79,7 +79,7 @@ final class VectorKernels extends VectorScores {
         first = addSquare(fma(row(pair, j), minus, x), first);
         second = addSquare(fma(row(pair, small(length) + j), minus, x), second);
       }
-      total += total(known(ROW, second).sub(first));
+      total += total(known(ROW, second).sub(known(ROW, first)));
     }
     return total;
   }
@@ -130,7 +130,7 @@ final class VectorKernels extends VectorScores {
         sum = addSquare(rest, sum);
         rest.intoArray(out, small(outAt) + j);
       }
-      lead += total(known(ROW, second).sub(first));
+      lead += total(known(ROW, second).sub(known(ROW, first)));
       square += total(sum);
     }
     squares[squareAt] = square;

@@ -1,4 +1,5 @@
 package dev.stagewise.kernel;
+import static dev.stagewise.kernel.Lanes.plus;
 
 import static dev.stagewise.kernel.Lanes.INTS;
 import static dev.stagewise.kernel.Lanes.LANES;
@@ -56,12 +57,15 @@ abstract class VectorScores implements Kernels {
     // Compare and blend: Java's min, with its rules for NaN and -0, takes five instructions.
     for (int k = 0; k < small(units); k += LANES) {
       FloatVector score = fma(load(raw, small(at) + k), factors, load(bias, k).mul(gains));
-      VectorMask<Float> stays = lanes(lanes(score.compare(VectorOperators.LT, least)).not());
-      least = score.blend(least, stays);
-      next = step.add(next);
-      best = next.blend(best, stays);
+      FloatVector before = known(SPECIES, least);
+      VectorMask<Float> stays = lanes(lanes(score.compare(VectorOperators.LT, before)).not());
+      least = score.blend(before, stays);
+      next = plus(step, next);
+      best = next.blend(known(SPECIES, best), stays);
     }
-    FloatVector overall = all(SPECIES, known(SPECIES, least).reduceLanes(VectorOperators.MIN));
+    least = known(SPECIES, least);
+    best = known(SPECIES, best);
+    FloatVector overall = all(SPECIES, least.reduceLanes(VectorOperators.MIN));
     FloatVector never = all(SPECIES, Float.MAX_VALUE);
     float after =
         known(SPECIES, never.blend(best, lanes(overall.compare(VectorOperators.EQ, least))))
@@ -100,8 +104,8 @@ abstract class VectorScores implements Kernels {
               .and(unsigned);
       first.intoArray(out, small(outAt) + k);
       second.intoArray(out, small(outAt) + k + LANES);
-      low = first.min(low);
-      high = second.min(high);
+      low = first.min(known(INTS, low));
+      high = second.min(known(INTS, high));
     }
     known(INTS, low).intoArray(minima, minimaAt);
     known(INTS, high).intoArray(minima, minimaAt + LANES);
@@ -118,11 +122,11 @@ abstract class VectorScores implements Kernels {
       IntVector secondRoom = firstRoom;
       for (int value : values) {
         IntVector other = allInts(value);
-        firstRoom = signs(other.sub(first)).add(firstRoom);
-        secondRoom = signs(other.sub(second)).add(secondRoom);
+        firstRoom = signs(other.sub(first)).add(known(INTS, firstRoom));
+        secondRoom = signs(other.sub(second)).add(known(INTS, secondRoom));
       }
       // A value with no room left gets its sign set.
-      found = first.or(signs(firstRoom)).max(second.or(signs(secondRoom))).max(found);
+      found = first.or(signs(known(INTS, firstRoom))).max(second.or(signs(known(INTS, secondRoom)))).max(known(INTS, found));
     }
     return known(INTS, found).reduceLanes(VectorOperators.MAX);
   }
@@ -135,8 +139,9 @@ abstract class VectorScores implements Kernels {
     IntVector places = loadInts(COUNTED_LANES, 0);
     IntVector above = IntVector.zero(INTS);
     for (int k = 0; k < small(count); k += LANES) {
-      above = signs(bits(bounds.sub(load(scores, k)))).and(places).add(above);
-      places = step.add(places);
+      IntVector these = known(INTS, places);
+      above = signs(bits(bounds.sub(load(scores, k)))).and(these).add(known(INTS, above));
+      places = step.add(these);
     }
     int all = (count << PLACE_BITS) + count * (count - 1) / 2;
     int rest = all - known(INTS, above).reduceLanes(VectorOperators.ADD);

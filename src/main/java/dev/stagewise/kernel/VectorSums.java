@@ -1,4 +1,5 @@
 package dev.stagewise.kernel;
+import static dev.stagewise.kernel.Lanes.plus;
 
 import static dev.stagewise.kernel.Lanes.LANES;
 import static dev.stagewise.kernel.Lanes.ROW;
@@ -34,14 +35,14 @@ final class VectorSums {
         float[] source = sources[t];
         int from = small(offsets[t] + j);
         FloatVector gain = all(SPECIES, gains[t]);
-        s0 = load(source, from).mul(gain).add(s0);
-        s1 = load(source, from + LANES).mul(gain).add(s1);
-        s2 = load(source, from + 2 * LANES).mul(gain).add(s2);
-        s3 = load(source, from + 3 * LANES).mul(gain).add(s3);
-        s4 = load(source, from + 4 * LANES).mul(gain).add(s4);
-        s5 = load(source, from + 5 * LANES).mul(gain).add(s5);
-        s6 = load(source, from + 6 * LANES).mul(gain).add(s6);
-        s7 = load(source, from + 7 * LANES).mul(gain).add(s7);
+        s0 = plus(load(source, from).mul(gain), s0);
+        s1 = plus(load(source, from + LANES).mul(gain), s1);
+        s2 = plus(load(source, from + 2 * LANES).mul(gain), s2);
+        s3 = plus(load(source, from + 3 * LANES).mul(gain), s3);
+        s4 = plus(load(source, from + 4 * LANES).mul(gain), s4);
+        s5 = plus(load(source, from + 5 * LANES).mul(gain), s5);
+        s6 = plus(load(source, from + 6 * LANES).mul(gain), s6);
+        s7 = plus(load(source, from + 7 * LANES).mul(gain), s7);
       }
       int to = small(at + j);
       known(SPECIES, s0).intoArray(out, to);
@@ -76,10 +77,10 @@ final class VectorSums {
       for (int t = 0; t < terms; t++) {
         int from = small(offsets[t] + j);
         FloatVector gain = all(ROW, gains[t]);
-        s0 = row(sources[t], from).mul(gain).add(s0);
-        s1 = row(sources[t], from + STEP).mul(gain).add(s1);
-        s2 = row(sources[t], from + 2 * STEP).mul(gain).add(s2);
-        s3 = row(sources[t], from + 3 * STEP).mul(gain).add(s3);
+        s0 = plus(row(sources[t], from).mul(gain), s0);
+        s1 = plus(row(sources[t], from + STEP).mul(gain), s1);
+        s2 = plus(row(sources[t], from + 2 * STEP).mul(gain), s2);
+        s3 = plus(row(sources[t], from + 3 * STEP).mul(gain), s3);
       }
       known(ROW, s0).intoArray(out, at + j);
       known(ROW, s1).intoArray(out, at + j + STEP);
@@ -89,7 +90,7 @@ final class VectorSums {
     for (; j + STEP <= length; j += STEP) {
       FloatVector sum = FloatVector.zero(ROW);
       for (int t = 0; t < terms; t++) {
-        sum = row(sources[t], offsets[t] + j).mul(all(ROW, gains[t])).add(sum);
+        sum = plus(row(sources[t], offsets[t] + j).mul(all(ROW, gains[t])), sum);
       }
       known(ROW, sum).intoArray(out, at + j);
     }

@@ -3,16 +3,16 @@ package dev.stagewise.kernel;
 import static dev.stagewise.kernel.Lanes.LANES;
 import static dev.stagewise.kernel.Lanes.PANEL;
 import static dev.stagewise.kernel.Lanes.SPECIES;
+import static dev.stagewise.kernel.Lanes.addSquare;
 import static dev.stagewise.kernel.Lanes.all;
-import static dev.stagewise.kernel.Lanes.fma;
 import static dev.stagewise.kernel.Lanes.known;
 import static dev.stagewise.kernel.Lanes.load;
 import static dev.stagewise.kernel.Lanes.small;
 
 import jdk.incubator.vector.FloatVector;
 
-/** Inner products of rows and units. */
-final class ProductTiles extends PanelTiles {
+/** Squared distances of rows and units. */
+final class VectorDistances extends PanelTiles {
 
   @Override
   void fourRows(
@@ -38,17 +38,17 @@ final class ProductTiles extends PanelTiles {
       FloatVector w0 = load(panels, w);
       FloatVector w1 = load(panels, w + LANES);
       FloatVector x = all(SPECIES, rows[at + j]);
-      s00 = fma(w0, x, s00);
-      s01 = fma(w1, x, s01);
+      s00 = addSquare(w0.sub(x), s00);
+      s01 = addSquare(w1.sub(x), s01);
       x = all(SPECIES, rows[at + stride + j]);
-      s10 = fma(w0, x, s10);
-      s11 = fma(w1, x, s11);
+      s10 = addSquare(w0.sub(x), s10);
+      s11 = addSquare(w1.sub(x), s11);
       x = all(SPECIES, rows[at + 2 * stride + j]);
-      s20 = fma(w0, x, s20);
-      s21 = fma(w1, x, s21);
+      s20 = addSquare(w0.sub(x), s20);
+      s21 = addSquare(w1.sub(x), s21);
       x = all(SPECIES, rows[at + 3 * stride + j]);
-      s30 = fma(w0, x, s30);
-      s31 = fma(w1, x, s31);
+      s30 = addSquare(w0.sub(x), s30);
+      s31 = addSquare(w1.sub(x), s31);
     }
     known(SPECIES, s00).intoArray(out, outAt);
     known(SPECIES, s01).intoArray(out, outAt + LANES);
@@ -75,14 +75,14 @@ final class ProductTiles extends PanelTiles {
     for (int j = 0; j < width; j++) {
       int w = small(panel + j * PANEL);
       FloatVector x = all(SPECIES, rows[at + j]);
-      s0 = fma(load(panels, w), x, s0);
-      s1 = fma(load(panels, w + LANES), x, s1);
-      s2 = fma(load(panels, w + size), x, s2);
-      s3 = fma(load(panels, w + size + LANES), x, s3);
-      s4 = fma(load(panels, w + 2 * size), x, s4);
-      s5 = fma(load(panels, w + 2 * size + LANES), x, s5);
-      s6 = fma(load(panels, w + 3 * size), x, s6);
-      s7 = fma(load(panels, w + 3 * size + LANES), x, s7);
+      s0 = addSquare(load(panels, w).sub(x), s0);
+      s1 = addSquare(load(panels, w + LANES).sub(x), s1);
+      s2 = addSquare(load(panels, w + size).sub(x), s2);
+      s3 = addSquare(load(panels, w + size + LANES).sub(x), s3);
+      s4 = addSquare(load(panels, w + 2 * size).sub(x), s4);
+      s5 = addSquare(load(panels, w + 2 * size + LANES).sub(x), s5);
+      s6 = addSquare(load(panels, w + 3 * size).sub(x), s6);
+      s7 = addSquare(load(panels, w + 3 * size + LANES).sub(x), s7);
     }
     known(SPECIES, s0).intoArray(out, outAt);
     known(SPECIES, s1).intoArray(out, outAt + LANES);
@@ -102,8 +102,8 @@ final class ProductTiles extends PanelTiles {
     for (int j = 0; j < width; j++) {
       int w = small(panel + j * PANEL);
       FloatVector x = all(SPECIES, rows[at + j]);
-      s0 = fma(load(panels, w), x, s0);
-      s1 = fma(load(panels, w + LANES), x, s1);
+      s0 = addSquare(load(panels, w).sub(x), s0);
+      s1 = addSquare(load(panels, w + LANES).sub(x), s1);
     }
     known(SPECIES, s0).intoArray(out, outAt);
     known(SPECIES, s1).intoArray(out, outAt + LANES);
