@@ -70,8 +70,11 @@ final class InspectCommand extends ConfiguredCommand {
 
   @Override
   List<Setting<?>> settings() {
-    List<Setting<?>> own = List.of(ModelSettings.HOP, PaperSettings.TEMPERATURE);
-    return Stream.of(own, DataSettings.ALL, ModelSettings.READING).flatMap(List::stream).toList();
+    List<Setting<?>> own =
+        List.of(DataSettings.PATCHES, ModelSettings.HOP, PaperSettings.TEMPERATURE);
+    return Stream.of(own, DataSettings.READING, ModelSettings.READING)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override

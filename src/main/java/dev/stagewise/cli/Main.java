@@ -3,6 +3,8 @@ package dev.stagewise.cli;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +21,13 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    System.exit(run(writer(FileDescriptor.out, false), writer(FileDescriptor.err, true), args));
+    StandardOutput out = new StandardOutput();
+    PrintWriter err = writer(new FileOutputStream(FileDescriptor.err), true);
+    int status = run(writer(out, false), err, args);
+    if (status == 0 && out.failure() != null) {
+      status = report(new IOException("the output is incomplete: " + out.failure()), err);
+    }
+    System.exit(status);
   }
 
   /** Runs one command line and returns its exit status. */
@@ -72,10 +80,8 @@ public final class Main {
     return CommandLine.ExitCode.SOFTWARE;
   }
 
-  private static PrintWriter writer(FileDescriptor stream, boolean flushEachLine) {
+  private static PrintWriter writer(OutputStream stream, boolean flushEachLine) {
     return new PrintWriter(
-        new BufferedWriter(
-            new OutputStreamWriter(new FileOutputStream(stream), StandardCharsets.UTF_8)),
-        flushEachLine);
+        new BufferedWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8)), flushEachLine);
   }
 }

@@ -39,6 +39,11 @@ public record Weights(Groups groups, List<Stage> stages, WinnerRule rule, @Nulla
     return groups.dimension();
   }
 
+  /** The units of the largest stage. */
+  public int mostUnits() {
+    return stages.stream().mapToInt(Stage::units).max().orElseThrow();
+  }
+
   /** Whether any stage rotates its residual. */
   public boolean rotates() {
     for (Stage stage : stages) {

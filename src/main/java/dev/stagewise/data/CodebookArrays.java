@@ -22,7 +22,7 @@ public final class CodebookArrays {
   private CodebookArrays(Codebook codebook) {
     this.codebook = codebook;
     stages = codebook.weights().stages();
-    units = stages.stream().mapToInt(Stage::units).max().orElseThrow();
+    units = codebook.weights().mostUnits();
     width = stages.stream().mapToInt(Stage::width).max().orElseThrow();
   }
 

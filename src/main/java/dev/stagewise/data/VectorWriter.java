@@ -17,12 +17,16 @@ public interface VectorWriter {
     return switch (Format.ending(output.path())) {
       case "fvecs" -> new FvecsWriter(output.stream(), dimension);
       case "npy" -> new NpyWriter(output, dimension);
-      case "csv" -> new TableWriter(output.stream(), ',', dimension, fields);
-      case "tsv" -> new TableWriter(output.stream(), '\t', dimension, fields);
+      case "csv" -> TableWriter.start(output.stream(), ',', dimension, fields);
+      case "tsv" -> TableWriter.start(output.stream(), '\t', dimension, fields);
       case "jsonl", "ndjson" ->
-          (values, count) ->
-              PatternFormat.writeJsonLines(
-                  new Patterns(dimension, count, values, fields, List.of()), output.stream());
+          new TextWriter(
+              output.stream(),
+              dimension,
+              (rows, text) ->
+                  PatternFormat.writeJsonLines(
+                      new Patterns(dimension, rows.length / dimension, rows, fields, List.of()),
+                      text));
       default ->
           throw new BadInputException(
               output.path() + ": the name must end in .fvecs, .npy, .csv, .tsv or .jsonl");

@@ -65,11 +65,6 @@ public final class Sharing {
     return changes;
   }
 
-  /** Follower: the events that {@link #takeChanges} would report. */
-  public long unreportedEvents() {
-    return round;
-  }
-
   /** Owner: as {@link Model#accept} for a follower's lesson, but with no code. */
   public void teach(Patterns lesson, Source source, Model.Output out) {
     model.teach(lesson, source, out, true);

@@ -149,7 +149,7 @@ public final class Inspection {
     }
     facts.put("resumable", saved.state() != null).put("settings", trained.texts());
     facts.put("dimension", codebook.dimension()).put("stages", codebook.stages());
-    facts.put("units", weights.stages().stream().mapToInt(Stage::units).max().orElseThrow());
+    facts.put("units", weights.mostUnits());
     facts.put("groups", weights.groups().count());
     facts.put("winner", Setting.word(weights.rule())).put("rotates", weights.rotates());
     facts.put("bytes_per_vector", codebook.bits(codebook.stages()) / (double) Byte.SIZE);

@@ -29,7 +29,7 @@ public final class WeightPictures {
       return onGrid(grid, stages.get(0), Tile.of(layout, stages.get(0).width()));
     }
     int widest = stages.stream().mapToInt(Stage::width).max().orElseThrow();
-    int units = stages.stream().mapToInt(Stage::units).max().orElseThrow();
+    int units = codebook.weights().mostUnits();
     Tile frame = Tile.of(layout, widest);
     int stepX = frame.width() + GAP;
     int stepY = frame.height() + GAP;

@@ -68,10 +68,6 @@ public final class EmbeddedBroker implements AutoCloseable {
     return isFormatted(logDir(dataDir));
   }
 
-  public int port() {
-    return port;
-  }
-
   public String bootstrapServer() {
     return Ports.LOOPBACK + ":" + port;
   }
@@ -166,8 +162,8 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     // After a crash the node is let back in only when its old session has lapsed. A pause that
     // outlasts the session only fences it until its next heartbeat.
-    config.put("broker.session.timeout.ms", "2000");
-    config.put("broker.heartbeat.interval.ms", "250");
+    config.put("broker.session.timeout.ms", "1000");
+    config.put("broker.heartbeat.interval.ms", "125");
     config.put("group.initial.rebalance.delay.ms", "0");
     config.put("group.min.session.timeout.ms", "1000");
     config.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");

@@ -2,7 +2,6 @@ package dev.stagewise.server;
 
 import dev.stagewise.codebook.Codebook;
 import dev.stagewise.codebook.Layout;
-import dev.stagewise.codebook.Stage;
 import dev.stagewise.model.Coded;
 import dev.stagewise.model.Status;
 import java.util.ArrayList;
@@ -40,7 +39,7 @@ record ModelView(
       return new Book(
           Codebook.idText(codebook.id()),
           codebook.stages(),
-          codebook.weights().stages().stream().mapToInt(Stage::units).max().orElseThrow(),
+          codebook.weights().mostUnits(),
           codebook.dimension(),
           codebook.layout().fields(),
           codebook.layout().patch(),

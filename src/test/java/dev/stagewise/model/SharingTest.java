@@ -29,7 +29,7 @@ class SharingTest {
     assertThat(owner.learned()).isEqualTo(follower.learned());
     assertThat(owner.coded).isEmpty();
     assertThat(owner.codebooks).isNotEmpty();
-    assertThat(follower.model.sharing().unreportedEvents()).isZero();
+    assertThat(follower.model.sharing().takeChanges().longs("events")[0]).isZero();
   }
 
   @Test
