@@ -24,6 +24,7 @@ final class CascadeAveraging implements Averaging {
   private final Learner learner;
   private final Groups groups;
   private final Cascade[] cascades;
+  private final Turnout turnout = new Turnout();
   private Role role = Role.ALONE;
   private long unreported;
 
@@ -40,9 +41,11 @@ final class CascadeAveraging implements Averaging {
     return role == Role.FOLLOWER;
   }
 
-  /** For a follower: counts a pattern that it has learned, and now and then keeps one as a seed. */
+  /** Counts a pattern that this copy has learned. A follower now and then keeps one as a seed. */
   void note(float[] patterns, int at, float error) {
-    if (unreported++ % SEED_EVERY == 0) {
+    if (role == Role.OWNER && turnout.countOwn()) {
+      shareMemory();
+    } else if (role == Role.FOLLOWER && unreported++ % SEED_EVERY == 0) {
       int dimension = groups.dimension();
       int place = (int) (unreported / SEED_EVERY % MOST_SEEDS) * (dimension + 1);
       if (place == seeds.length) {
@@ -83,6 +86,10 @@ final class CascadeAveraging implements Averaging {
   @Override
   public State share() {
     role = Role.OWNER;
+    // No sooner: a unit born in this round wins nothing in the copies, and would be taken for idle.
+    int averaged = turnout.endRound();
+    Arrays.stream(cascades).forEach(cascade -> cascade.elapse(averaged));
+    shareMemory();
     State shared = learner.save();
     pools().forEach(pool -> pool.round().clear());
     return shared;
@@ -141,9 +148,8 @@ final class CascadeAveraging implements Averaging {
       State own = changes.state("s" + p);
       pool.credit(pool.round().merge(own), own.floats("blame", pool.table.capacity()));
     }
-    int events = (int) Math.min(changes.longs("events", 1)[0], Integer.MAX_VALUE / 2);
+    turnout.countOther(changes.longs("events", 1)[0]);
     for (int g = 0; g < cascades.length; g++) {
-      cascades[g].elapse(events);
       for (int at = 0; at < theirSeeds.length; at += groups.dimension() + 1) {
         cascades[g].seed(theirSeeds, at + groups.start(g));
       }
@@ -161,15 +167,17 @@ final class CascadeAveraging implements Averaging {
     for (int p = 0; p < pools.size(); p++) {
       own.putState("s" + p, pools.get(p).round().save());
     }
-    return state.putState(PART, own);
+    return state.putState(PART, turnout.saveInto(own));
   }
 
   void restoreFrom(State state) {
+    State own = state.has(PART) ? state.state(PART) : new State();
+    turnout.restoreFrom(own);
+    shareMemory();
     if (!state.has(PART)) {
       role = Role.ALONE;
       return;
     }
-    State own = state.state(PART);
     long[] numbers = own.longs("role", 2);
     role = Role.values()[(int) numbers[0]];
     unreported = numbers[1];
@@ -178,6 +186,10 @@ final class CascadeAveraging implements Averaging {
     for (int p = 0; p < pools.size(); p++) {
       pools.get(p).round().restore(own.state("s" + p));
     }
+  }
+
+  private void shareMemory() {
+    pools().forEach(pool -> pool.shareMemory(turnout.copies()));
   }
 
   private List<Pool> pools() {

@@ -45,8 +45,9 @@ final class Pool {
   private final float[] recentWins;
   private final int ordinary;
   private final float decay;
-  private final float oldest;
+  private final float oldestAlone;
   private final float mostKeep;
+  private float oldest;
   private int born = 1;
   private int idle;
   private int sinceSplit;
@@ -69,7 +70,8 @@ final class Pool {
     recentWins = new float[units];
     ordinary = inner ? units - 2 * (units / 64) : units;
     decay = (float) (10 / Math.sqrt(Math.sqrt(units)));
-    oldest = Math.max(YOUNG, decay * memory / units);
+    oldestAlone = Math.max(YOUNG, decay * memory / units);
+    oldest = oldestAlone;
     mostKeep = 1 - 1 / Math.max(oldest, 1000);
   }
 
@@ -202,6 +204,11 @@ final class Pool {
       round = new Round(table, age, mass, power);
     }
     return round;
+  }
+
+  /** Each of so many copies sees its share of the events, and must forget that much sooner. */
+  void shareMemory(float copies) {
+    oldest = Math.max(YOUNG, oldestAlone / copies);
   }
 
   /** For a follower: the blame since the last call. */

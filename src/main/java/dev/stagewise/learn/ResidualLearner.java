@@ -35,9 +35,7 @@ final class ResidualLearner implements Learner {
     for (int g = 0; g < cascades.length; g++) {
       error += cascades[g].learn(patterns, at + shape.groups().start(g), grows);
     }
-    if (!grows) {
-      averaging.note(patterns, at, error);
-    }
+    averaging.note(patterns, at, error);
     return Math.min(error, Float.MAX_VALUE);
   }
 

@@ -165,6 +165,28 @@ class DefaultRuleTest {
   }
 
   @Test
+  void noUnitIsTakenForIdleBeforeTheRoundIsOver() {
+    Learner owner = learn(shape(2, 8), DIMENSION, textures);
+    Learner follower = Learners.create(shape(2, 8), DIMENSION);
+    State shared = owner.averaging().share();
+    int[] births = births(owner);
+    // The first copies to report have used a single unit.
+    float[] same = Arrays.copyOf(textures, DIMENSION);
+    for (int copy = 0; copy < 4; copy++) {
+      follower.averaging().follow(shared);
+      for (int event = 0; event < 1100; event++) {
+        follower.learn(same, 0, null);
+      }
+      owner.averaging().merge(follower.averaging().takeChanges());
+    }
+    assertThat(births(owner)).isEqualTo(births);
+  }
+
+  private static int[] births(Learner learner) {
+    return learner.save().state("averaging").state("s0").ints("births");
+  }
+
+  @Test
   void aCopyFromBeforeAChangeOfSourceIsLeftOut() {
     Learner owner = learn(shape(2, 8), DIMENSION, textures);
     Learner follower = Learners.create(shape(2, 8), DIMENSION);
