@@ -3,6 +3,7 @@ package dev.stagewise;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.stagewise.cli.Main;
@@ -44,6 +45,25 @@ class ArchitectureTest {
   @Test
   void onlyTheKernelsUseTheIncubator() {
     forbid(ORDER.stream().filter(name -> !name.equals("kernel")).toList(), "jdk.incubator..");
+  }
+
+  /** The name is what the launcher's compiler flags go by. */
+  @Test
+  void vectorLoopsAreCompiledEarlyAndOnTheirOwn() {
+    classes()
+        .that(
+            DescribedPredicate.describe(
+                "use Lanes",
+                type ->
+                    !type.getSimpleName().equals("Lanes")
+                        && type.getMethodCallsFromSelf().stream()
+                            .anyMatch(
+                                call -> call.getTargetOwner().getSimpleName().equals("Lanes"))))
+        .should()
+        .haveSimpleNameStartingWith("Vector")
+        .andShould()
+        .beAssignableTo("dev.stagewise.kernel.NotInlined")
+        .check(SOURCE);
   }
 
   @Test

@@ -6,7 +6,7 @@ import static dev.stagewise.kernel.Lanes.PANEL;
  * Covers rows by units with tiles whose sums fit the registers. The tiles are written out in full,
  * because the compiler keeps only local variables in registers.
  */
-abstract class PanelTiles {
+abstract class PanelTiles extends NotInlined {
   /** With more than eight sums, the compiler now and then spills one, which halves the speed. */
   private static final int TILE_ROWS = 4;
 

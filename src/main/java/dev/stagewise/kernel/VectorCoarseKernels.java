@@ -1,6 +1,4 @@
 package dev.stagewise.kernel;
-import static dev.stagewise.kernel.Lanes.addProduct;
-import static dev.stagewise.kernel.Lanes.plus;
 
 import static dev.stagewise.kernel.Kernels.ROW_LANES;
 import static dev.stagewise.kernel.Lanes.HALVES;
@@ -9,6 +7,7 @@ import static dev.stagewise.kernel.Lanes.LANES;
 import static dev.stagewise.kernel.Lanes.ROW;
 import static dev.stagewise.kernel.Lanes.SPECIES;
 import static dev.stagewise.kernel.Lanes.STEP;
+import static dev.stagewise.kernel.Lanes.addProduct;
 import static dev.stagewise.kernel.Lanes.addSquare;
 import static dev.stagewise.kernel.Lanes.all;
 import static dev.stagewise.kernel.Lanes.asPairs;
@@ -20,6 +19,7 @@ import static dev.stagewise.kernel.Lanes.halves;
 import static dev.stagewise.kernel.Lanes.known;
 import static dev.stagewise.kernel.Lanes.load;
 import static dev.stagewise.kernel.Lanes.loadInts;
+import static dev.stagewise.kernel.Lanes.plus;
 import static dev.stagewise.kernel.Lanes.row;
 import static dev.stagewise.kernel.Lanes.small;
 import static dev.stagewise.kernel.Lanes.total;
@@ -31,7 +31,7 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The 16-bit loops on the Vector API. A pair is broadcast by a plain load, as a short is not. */
-final class VectorCoarseKernels implements CoarseKernels {
+final class VectorCoarseKernels extends NotInlined implements CoarseKernels {
   private static final VectorSpecies<Integer> ROW_INTS = ROW.withLanes(int.class);
   private static final int PANEL = 4 * LANES;
 

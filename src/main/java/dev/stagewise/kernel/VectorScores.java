@@ -1,5 +1,4 @@
 package dev.stagewise.kernel;
-import static dev.stagewise.kernel.Lanes.plus;
 
 import static dev.stagewise.kernel.Lanes.INTS;
 import static dev.stagewise.kernel.Lanes.LANES;
@@ -14,6 +13,7 @@ import static dev.stagewise.kernel.Lanes.known;
 import static dev.stagewise.kernel.Lanes.lanes;
 import static dev.stagewise.kernel.Lanes.load;
 import static dev.stagewise.kernel.Lanes.loadInts;
+import static dev.stagewise.kernel.Lanes.plus;
 import static dev.stagewise.kernel.Lanes.signs;
 import static dev.stagewise.kernel.Lanes.small;
 
@@ -24,7 +24,7 @@ import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 
 /** The part of {@link VectorKernels} that works on a stage's scores. */
-abstract class VectorScores implements Kernels {
+abstract class VectorScores extends NotInlined implements Kernels {
   private static final float[] LANE_NUMBERS = laneNumbers();
 
   /** Above a place's bits is room to count up to {@link #MOST_PLACES} of them. */
@@ -126,7 +126,11 @@ abstract class VectorScores implements Kernels {
         secondRoom = signs(other.sub(second)).add(known(INTS, secondRoom));
       }
       // A value with no room left gets its sign set.
-      found = first.or(signs(known(INTS, firstRoom))).max(second.or(signs(known(INTS, secondRoom)))).max(known(INTS, found));
+      found =
+          first
+              .or(signs(known(INTS, firstRoom)))
+              .max(second.or(signs(known(INTS, secondRoom))))
+              .max(known(INTS, found));
     }
     return known(INTS, found).reduceLanes(VectorOperators.MAX);
   }

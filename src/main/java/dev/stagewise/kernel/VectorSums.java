@@ -1,5 +1,4 @@
 package dev.stagewise.kernel;
-import static dev.stagewise.kernel.Lanes.plus;
 
 import static dev.stagewise.kernel.Lanes.LANES;
 import static dev.stagewise.kernel.Lanes.ROW;
@@ -8,6 +7,7 @@ import static dev.stagewise.kernel.Lanes.STEP;
 import static dev.stagewise.kernel.Lanes.all;
 import static dev.stagewise.kernel.Lanes.known;
 import static dev.stagewise.kernel.Lanes.load;
+import static dev.stagewise.kernel.Lanes.plus;
 import static dev.stagewise.kernel.Lanes.row;
 import static dev.stagewise.kernel.Lanes.small;
 
@@ -16,7 +16,7 @@ import jdk.incubator.vector.FloatVector;
 /**
  * {@link Kernels#sum}, in runs as wide as fit, so that a row's cache lines are fetched together.
  */
-final class VectorSums {
+final class VectorSums extends NotInlined {
   private VectorSums() {}
 
   static void sum(
