@@ -111,7 +111,7 @@ final class CommitHook {
 
     /**
      * Only with a persistent store does Streams keep its process id across restarts. The id names
-     * the transactional producer, so a restart then aborts its own open transaction at once.
+     * an embedder's producers, so a restart then aborts its own open transaction at once.
      */
     @Override
     public boolean persistent() {

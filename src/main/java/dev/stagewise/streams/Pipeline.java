@@ -29,6 +29,7 @@ import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.KafkaStreams.State;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.MissingSourceTopicException;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
@@ -110,11 +111,12 @@ public final class Pipeline implements AutoCloseable {
       if (recipe.pinnedId() != 0) {
         deployment.codebookTopic().get(recipe.pinnedId());
       }
+      StreamsConfig config = ServiceConfig.of(settings, dataDir, site.partitions());
       KafkaStreams streams =
           new KafkaStreams(
               Graph.service(new StreamsBuilder(), deployment),
-              ServiceConfig.of(settings, dataDir, site.partitions()),
-              new ServiceClients(deployment));
+              config,
+              new ServiceClients(deployment, ServiceConfig.instance(config)));
       dropForeignState(streams, cluster.topicId(changelogTopic(settings)));
       streams.setStateListener((now, before) -> changed(now));
       streams.setUncaughtExceptionHandler(this::failed);

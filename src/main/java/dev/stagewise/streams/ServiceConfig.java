@@ -69,6 +69,11 @@ public final class ServiceConfig {
     return streams;
   }
 
+  /** The instance's name in its group: the user's, or the one kept in the data folder. */
+  static String instance(StreamsConfig config) {
+    return String.valueOf(config.originals().get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
+  }
+
   private static String instanceId(Path dataDir) {
     Path file = dataDir.resolve("instance-id");
     try {

@@ -60,9 +60,13 @@ class KillTest {
   @Test
   void keysKeepTheirModelsAndOpenWindowsEvenOffTheHeap() throws Exception {
     String settings = "scope=key partitions=2 threads=1 dimension=4 window=3 warm-up=4 cache-mb=1";
+    // Longer than the test waits: a restart must end its old transaction, state folder or none.
     try (Rig rig =
         Rig.of(
-            folder, 4, 200, settings + " kafka.transaction.timeout.ms=5000" + LONG_TRANSACTIONS)) {
+            folder,
+            4,
+            200,
+            settings + " kafka.transaction.timeout.ms=900000" + LONG_TRANSACTIONS)) {
       rig.start("a");
       rig.traffic.flow();
       rig.awaitProgress();

@@ -30,8 +30,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * Thread-safe.
  */
 final class Traffic implements AutoCloseable {
-  private static final int RECORDS_A_BEAT = 20;
-  private static final int RECORDS_A_SOURCE = 30_000;
+  private static final int RECORDS_A_SECOND = Integer.getInteger("faults.rate", 1000);
+  private static final int RECORDS_A_BEAT = RECORDS_A_SECOND / 50;
+  private static final int RECORDS_A_SOURCE = 30 * RECORDS_A_SECOND;
   private static final byte[][] BAD = {
     "[1, 2".getBytes(UTF_8), "[1e999]".getBytes(UTF_8), "[1]".getBytes(UTF_8), {}, null
   };
@@ -68,7 +69,7 @@ final class Traffic implements AutoCloseable {
     events = new long[keys];
   }
 
-  /** Sends about 1,000 records a second until {@link #finish}. */
+  /** Sends about {@link #RECORDS_A_SECOND} until {@link #finish}. */
   void flow() {
     beat.scheduleWithFixedDelay(() -> send(RECORDS_A_BEAT), 0, 20, TimeUnit.MILLISECONDS);
   }
