@@ -393,6 +393,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                  <include>docs/**/src/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>
@@ -419,6 +423,11 @@
             </dependencies>
             <configuration>
               <configLocation>src/build/checkstyle.xml</configLocation>
+              <sourceDirectories>
+                <sourceDirectory>src/main/java</sourceDirectory>
+                <sourceDirectory>src/bench</sourceDirectory>
+                <sourceDirectory>docs/examples</sourceDirectory>
+              </sourceDirectories>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>

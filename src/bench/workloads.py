@@ -31,12 +31,14 @@ def cut(picture, top, left):
 
 
 def every_tile(pictures):
-    return numpy.array([
-        cut(picture, top, left)
-        for picture in pictures
-        for top in range(0, picture.shape[0] - SIDE + 1, SIDE)
-        for left in range(0, picture.shape[1] - SIDE + 1, SIDE)
-    ])
+    return numpy.array(
+        [
+            cut(picture, top, left)
+            for picture in pictures
+            for top in range(0, picture.shape[0] - SIDE + 1, SIDE)
+            for left in range(0, picture.shape[1] - SIDE + 1, SIDE)
+        ]
+    )
 
 
 def anywhere(pictures, count, draw):
@@ -65,20 +67,28 @@ def main(data, out, fashion=None):
 
     leads = numpy.loadtxt(data / "sensors/ecg_mitbih_100.csv", delimiter=",", skiprows=1)
     starts = {"train": range(0, 519_968, 4), "test": range(520_000, len(leads) - 31, 32)}
-    save(out, "ecg", **{
-        part: numpy.array([leads[start : start + 32].flatten() for start in each])
-        for part, each in starts.items()
-    })
+    save(
+        out,
+        "ecg",
+        **{
+            part: numpy.array([leads[start : start + 32].flatten() for start in each])
+            for part, each in starts.items()
+        },
+    )
 
     if fashion:
-        save(out, "fashion", **{
-            part: numpy.frombuffer(
-                gzip.decompress((fashion / f"{prefix}-images-idx3-ubyte.gz").read_bytes()),
-                numpy.uint8,
-                offset=16,
-            ).reshape(-1, 784)
-            for part, prefix in (("train", "train"), ("test", "t10k"))
-        })
+        save(
+            out,
+            "fashion",
+            **{
+                part: numpy.frombuffer(
+                    gzip.decompress((fashion / f"{prefix}-images-idx3-ubyte.gz").read_bytes()),
+                    numpy.uint8,
+                    offset=16,
+                ).reshape(-1, 784)
+                for part, prefix in (("train", "train"), ("test", "t10k"))
+            },
+        )
 
 
 if __name__ == "__main__":
