@@ -13,7 +13,8 @@ import java.util.List;
 /** A Stagewise command in a process of its own, which ends with the test's at the latest. */
 final class Jvm implements AutoCloseable {
   /** As the launcher runs it. The compiler's work makes each start cost seconds of CPU. */
-  static final List<String> OPTIMISED = List.of("--add-modules=jdk.incubator.vector", "@bin/kernels.flags");
+  static final List<String> OPTIMISED =
+      List.of("--add-modules=jdk.incubator.vector", "@bin/kernels.flags");
 
   /** Scalar kernels and the quick compiler: cheap to start, and enough for small models. */
   static final List<String> FRUGAL = List.of("-XX:TieredStopAtLevel=1");

@@ -44,7 +44,8 @@ class UnboxedKernelsTest {
             .start();
     assertThat(child.inputReader().lines().toList())
         .hasSize(9)
-        .allSatisfy(line -> assertThat(Long.parseLong(line.split(" ")[0])).as(line).isLessThan(100));
+        .allSatisfy(
+            line -> assertThat(Long.parseLong(line.split(" ")[0])).as(line).isLessThan(100));
   }
 
   /** Prints the bytes allocated for each vector. */
