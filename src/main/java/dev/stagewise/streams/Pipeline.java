@@ -1,7 +1,6 @@
 package dev.stagewise.streams;
 
 import dev.stagewise.client.Topics;
-import dev.stagewise.settings.BadInputException;
 import dev.stagewise.settings.Setting;
 import dev.stagewise.settings.Settings;
 import java.io.IOException;
@@ -13,24 +12,14 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.ApplicationRecoverableException;
-import org.apache.kafka.common.errors.FencedInstanceIdException;
-import org.apache.kafka.common.errors.InvalidTxnStateException;
-import org.apache.kafka.common.errors.OutOfOrderSequenceException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.KafkaStreams.State;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
-import org.apache.kafka.streams.errors.MissingSourceTopicException;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
@@ -41,16 +30,14 @@ import org.slf4j.LoggerFactory;
 public final class Pipeline implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(20);
-  private static final long PURGE_SECONDS = 10;
 
   private final Settings settings;
   private final Path dataDir;
   private final Observer observer;
   private final CountDownLatch settled = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
-  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private final ScheduledExecutorService purger =
-      Executors.newSingleThreadScheduledExecutor(Pipeline::daemon);
+  private final AtomicReference<@Nullable ThreadFailure> failure = new AtomicReference<>();
+  private final MergeTrimmer trimmer = new MergeTrimmer();
   private volatile @Nullable Running running;
   private volatile @Nullable Cluster starting;
   private volatile boolean closed;
@@ -123,8 +110,7 @@ public final class Pipeline implements AutoCloseable {
       running = new Running(streams, deployment, cluster);
       streams.start();
       if (deployment.exchangesLetters()) {
-        purger.scheduleWithFixedDelay(
-            () -> purge(cluster), PURGE_SECONDS, PURGE_SECONDS, TimeUnit.SECONDS);
+        trimmer.start(settings, cluster);
       }
     } catch (RuntimeException e) {
       cluster.close();
@@ -190,7 +176,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private synchronized void stop() {
-    purger.shutdownNow();
+    trimmer.close();
     Running now = running;
     if (now != null) {
       now.deployment().stop();
@@ -227,7 +213,7 @@ public final class Pipeline implements AutoCloseable {
       LOG.info("The service is {}", now.name().toLowerCase(Locale.ROOT));
     }
     if (now == State.ERROR && !closed) {
-      failure.compareAndSet(null, new StreamsException("Kafka Streams stopped"));
+      failure.compareAndSet(null, new ThreadFailure(new StreamsException("Kafka Streams stopped")));
     }
     if (now == State.RUNNING || now.hasCompletedShutdown()) {
       settled.countDown();
@@ -238,65 +224,23 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private StreamThreadExceptionResponse failed(Throwable cause) {
-    if (!closed && failure.get() == null && passes(cause)) {
-      LOG.warn("A transaction was lost, and its work is done again: {}", rootOf(cause).toString());
+    ThreadFailure fault = new ThreadFailure(cause);
+    if (!closed && failure.get() == null && fault.passes()) {
+      LOG.warn("A transaction was lost, and its work is done again: {}", fault.root().toString());
       return StreamThreadExceptionResponse.REPLACE_THREAD;
     }
     if (!closed) {
       LOG.debug("A stream thread failed", cause);
-      failure.compareAndSet(null, cause);
+      failure.compareAndSet(null, fault);
       started().deployment().stop();
     }
     return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
   }
 
-  /**
-   * What follows a long pause or outage, and Streams takes for fatal: a new thread gets past it.
-   */
-  private static boolean passes(Throwable failure) {
-    Throwable root = rootOf(failure);
-    return root instanceof InvalidTxnStateException
-        || root instanceof TransactionAbortableException
-        || root instanceof OutOfOrderSequenceException
-        || root instanceof RetriableException
-        || (root instanceof ApplicationRecoverableException
-            && !(root instanceof FencedInstanceIdException));
-  }
-
-  private static Throwable rootOf(Throwable failure) {
-    return failure.getCause() == null ? failure : rootOf(failure.getCause());
-  }
-
   private void throwIfFailed() {
-    Throwable thrown = failure.get();
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-      if (cause instanceof BadInputException refusal) {
-        throw refusal;
-      }
-      if (cause instanceof MissingSourceTopicException) {
-        Topics topics = new Topics(settings);
-        throw new BadInputException(
-            "one of the topics '%s', '%s' and '%s' was deleted; a restart creates it again"
-                .formatted(topics.patterns(), topics.control(), topics.merge()),
-            thrown);
-      }
+    ThreadFailure fault = failure.get();
+    if (fault != null) {
+      throw fault.explained(new Topics(settings));
     }
-    if (thrown != null) {
-      throw new StreamsException("the service failed", thrown);
-    }
-  }
-
-  private void purge(Cluster cluster) {
-    try {
-      cluster.deleteRead(StreamSettings.applicationId(settings), new Topics(settings).merge());
-    } catch (KafkaException e) {
-      LOG.debug("The merge topic was not trimmed this time", e);
-    }
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "stagewise-merge-purger");
-    thread.setDaemon(true);
-    return thread;
   }
 }
