@@ -28,6 +28,7 @@ final class AnomalyPass {
   private final FileInput input;
   private final @Nullable String label;
   private final @Nullable OutputFile output;
+  private final @Nullable VectorWriter writer;
   private long flagged;
   private boolean sawLabel;
 
@@ -40,22 +41,22 @@ final class AnomalyPass {
       FileInput input,
       @Nullable String label,
       @Nullable OutputFile output,
-      PrintWriter err) {
+      PrintWriter err)
+      throws IOException {
     this.evaluation = new AnomalyEvaluation(model, input.settings);
     this.input = input;
     this.label = label;
     this.output = output;
+    writer = output == null ? null : VectorWriter.of(output, 2, List.of("score", "flagged"));
     if (!evaluation.isCalibrated()) {
       err.println("The model was trained without --anomalies, so the first rows calibrate it");
     }
   }
 
   void run(Figures figures) throws IOException {
-    VectorWriter writer =
-        output == null ? null : VectorWriter.of(output, 2, List.of("score", "flagged"));
     Settings reading =
         label == null ? input.settings : input.settings.with(ModelSettings.TARGET, label);
-    input.forEach("Scoring", reading, block -> score(block, writer));
+    input.forEach("Scoring", reading, this::score);
     if (label != null && !sawLabel) {
       throw new BadInputException(input.path + ": --label names '" + label + "', which no row has");
     }
@@ -76,7 +77,7 @@ final class AnomalyPass {
     }
   }
 
-  private void score(Patterns block, @Nullable VectorWriter writer) throws IOException {
+  private void score(Patterns block) throws IOException {
     BitSet anomalous = new BitSet();
     for (int row = 0; row < block.targets().size(); row++) {
       if (block.targets().get(row) instanceof Target.Label given) {

@@ -16,6 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -53,7 +54,9 @@ final class BenchFeed {
   }
 
   /** Sends so many vectors, at {@code rate} a second, or as fast as it can if that is 0. */
-  void send(long events, int rate) {
+  @SuppressWarnings("FutureReturnValueIgnored") // The meter keeps the failure.
+  void send(long events, int rate, BenchMeter meter) {
+    Callback onSent = (metadata, failure) -> meter.sent(failure);
     try (Producer<byte[], byte[]> producer =
         new KafkaProducer<>(Clients.producerConfig(settings))) {
       long start = System.nanoTime();
@@ -66,13 +69,14 @@ final class BenchFeed {
                 topics.patterns(),
                 (int) (key % partitions),
                 keys == 0 ? null : ("device-" + key).getBytes(UTF_8),
-                value(record)));
+                value(record)),
+            onSent);
       }
     }
   }
 
-  CompletableFuture<Latency> sendAndWatch(long events, int rate) {
-    return CompletableFuture.runAsync(() -> send(events, rate), DAEMON)
+  CompletableFuture<Latency> sendAndWatch(long events, int rate, BenchMeter meter) {
+    return CompletableFuture.runAsync(() -> send(events, rate, meter), DAEMON)
         .thenCombine(
             CompletableFuture.supplyAsync(() -> watch(events / perRecord), DAEMON),
             (sent, latency) -> latency);

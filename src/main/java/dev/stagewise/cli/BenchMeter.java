@@ -28,7 +28,7 @@ final class BenchMeter implements Observer {
   private final LongAdder codes = new LongAdder();
   private volatile long halfNanos;
   private volatile long endNanos;
-  private volatile @Nullable String rejection;
+  private volatile @Nullable String fault;
 
   BenchMeter(long total) {
     this.total = total;
@@ -77,7 +77,16 @@ final class BenchMeter implements Observer {
 
   @Override
   public void rejected(int partition, long offset, byte @Nullable [] key, String reason) {
-    rejection = reason;
+    fault = "a record was rejected: " + reason;
+  }
+
+  /**
+   * A producer's callback, without which a record that was never sent would be awaited for ever.
+   */
+  void sent(@Nullable Exception failure) {
+    if (failure != null) {
+      fault = "a record could not be sent: " + failure.getMessage();
+    }
   }
 
   long add(int events) {
@@ -92,8 +101,8 @@ final class BenchMeter implements Observer {
 
   void await(long events, KafkaStreams streams) throws InterruptedException {
     while (count.get() < events || (events == total && endNanos == 0)) {
-      if (rejection != null) {
-        throw new BadInputException("a record was rejected: " + rejection);
+      if (fault != null) {
+        throw new BadInputException(fault);
       }
       if (streams.state().hasStartedOrFinishedShuttingDown()) {
         throw new IllegalStateException("Kafka Streams stopped");

@@ -79,7 +79,7 @@ final class DemoCommand extends ConfiguredCommand {
     Layout.Patch patch = original.patch(SIDE);
     try (Lifetime lifetime = new Lifetime()) {
       Path[] inputs = image == null ? new Path[0] : new Path[] {image};
-      OutputFile output = lifetime.open(() -> OutputFile.create(result, inputs));
+      OutputFile output = lifetime.open(() -> Picture.createFile(result, inputs));
       Path dataDir = lifetime.open(Scratch::create).folder();
       err().println("Starting a Kafka broker and the service");
       // Kafka's own settings are left out: they were meant for some other cluster.

@@ -87,6 +87,25 @@ final class EvalCommand extends ConfiguredCommand {
     Codebook codebook = model.codebook();
     Settings settings = Models.settingsOf(model).and(given);
     FileInput input = new FileInput(file, settings, codebook, err());
+    try (OutputFile scored = scores == null ? null : OutputFile.create(scores, inputs());
+        OutputFile drawn = chart == null ? null : Picture.createFile(chart, inputs())) {
+      AnomalyPass anomalies =
+          label == null && scored == null
+              ? null
+              : new AnomalyPass(model, input, label, scored, err());
+      Figures figures = measure(model, input, settings);
+      if (anomalies != null) {
+        anomalies.run(figures);
+      }
+      if (drawn != null) {
+        drawCurve(drawn, codebook, input, figures);
+      }
+      new FiguresText(out(), json, MOST_ROWS).print(figures);
+    }
+  }
+
+  private Figures measure(SavedModel model, FileInput input, Settings settings) throws IOException {
+    Codebook codebook = model.codebook();
     FileEncoding encoding = new FileEncoding(codebook, input);
     List<Measure> measures = new ArrayList<>();
     measures.add(detail(codebook, encoding.evaluation));
@@ -107,15 +126,7 @@ final class EvalCommand extends ConfiguredCommand {
     }
     Figures figures = encoding.figures();
     measures.forEach(measure -> measure.result.accept(figures));
-    if (label != null || scores != null) {
-      try (OutputFile output = scores == null ? null : OutputFile.create(scores, inputs())) {
-        new AnomalyPass(model, input, label, output, err()).run(figures);
-      }
-    }
-    if (chart != null) {
-      drawCurve(chart, codebook, input, figures);
-    }
-    new FiguresText(out(), json, MOST_ROWS).print(figures);
+    return figures;
   }
 
   private Path[] inputs() {
@@ -180,9 +191,8 @@ final class EvalCommand extends ConfiguredCommand {
         });
   }
 
-  private void drawCurve(Path target, Codebook codebook, FileInput input, Figures figures)
+  private void drawCurve(OutputFile target, Codebook codebook, FileInput input, Figures figures)
       throws IOException {
-
     int most = Math.min(CURVE_VECTORS, CURVE_VALUES / codebook.dimension());
     int beam = EncodeOptions.of(input.settings, FileEncoding.DEFAULT_BEAM).beam();
     ErrorCurve curve =
@@ -192,7 +202,7 @@ final class EvalCommand extends ConfiguredCommand {
       row.put("bytes", point.bytes()).put("error", point.error());
       row.put("error_with_budget", point.budgetError());
     }
-    Picture.of(ErrorChart.draw(curve, "Error against bytes: " + file.getFileName()))
-        .write(target, inputs());
+    Picture.of(ErrorChart.draw(curve, "Error against bytes: " + file.getFileName())).write(target);
+    target.commit();
   }
 }

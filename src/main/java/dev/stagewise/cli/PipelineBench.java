@@ -87,9 +87,6 @@ final class PipelineBench extends ConfiguredCommand {
       Settings settings = given.with(ClientSettings.BOOTSTRAP_SERVER, broker.bootstrapServer());
       Pipeline.createTopics(settings);
       BenchFeed feed = new BenchFeed(settings, vectors, perRecord, keys, json);
-      if (rate == 0) {
-        feed.send(events, 0);
-      }
       double speed = service(settings, folder, feed);
       if (baselines) {
         long records = events / perRecord;
@@ -119,6 +116,9 @@ final class PipelineBench extends ConfiguredCommand {
     Topics topics = new Topics(settings);
     String changelog = Pipeline.changelogTopic(settings);
     BenchMeter meter = new BenchMeter(events);
+    if (rate == 0) {
+      feed.send(events, 0, meter);
+    }
     try (Pipeline pipeline = new Pipeline(settings, folder, meter);
         Admin admin = Admin.create(Clients.adminConfig(settings))) {
       pipeline.start();
@@ -126,7 +126,7 @@ final class PipelineBench extends ConfiguredCommand {
       KafkaStreams streams = pipeline.kafkaStreams();
       CompletableFuture<BenchFeed.Latency> live = null;
       if (rate > 0) {
-        live = feed.sendAndWatch(events, rate);
+        live = feed.sendAndWatch(events, rate, meter);
         meter.await(events / 10, streams);
         print("memory at " + events / 10, "%s", BenchMeter.memory());
       }

@@ -16,6 +16,7 @@ public final class Limits {
   public static final int BEAM = 256;
 
   /** The size of a value; squared distances between such vectors still fit a float. */
+  @SuppressWarnings("FloatingPointLiteralPrecision")
   public static final float MAGNITUDE = 1e16f;
 
   private Limits() {}

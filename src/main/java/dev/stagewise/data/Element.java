@@ -28,8 +28,9 @@ enum Element {
       source.position(from).asFloatBuffer().get(values, to, count);
     } else if (this == UINT8) {
       byte[] array = source.array();
+      int start = source.arrayOffset() + from;
       for (int i = 0; i < count; i++) {
-        values[to + i] = array[from + i] & 0xff;
+        values[to + i] = array[start + i] & 0xff;
       }
     } else {
       for (int i = 0; i < count; i++) {

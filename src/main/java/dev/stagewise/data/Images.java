@@ -11,6 +11,7 @@ import java.awt.image.IndexColorModel;
 import java.awt.image.WritableRaster;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -36,6 +37,13 @@ final class Images {
         throw new BadInputException("is not a PNG, JPEG, BMP, GIF or TIFF picture");
       }
       return toPicture(decode(readers.next(), stream));
+    }
+  }
+
+  static void checkEnding(Path file) {
+    if (!ImageIO.getImageWritersByFormatName(Format.ending(file)).hasNext()) {
+      throw new BadInputException(
+          file + ": a picture's name must end in .png, .jpg, .bmp, .gif or .tif");
     }
   }
 

@@ -78,9 +78,15 @@ public final class Picture {
     return picture;
   }
 
+  /** As {@link OutputFile#create}, but first refuses a name that tells no picture format. */
+  public static OutputFile createFile(Path file, Path... inputs) throws IOException {
+    Images.checkEnding(file);
+    return OutputFile.create(file, inputs);
+  }
+
   /** Writes the format that the file's name tells, unless that would replace an input. */
   public void write(Path file, Path... inputs) throws IOException {
-    try (OutputFile output = OutputFile.create(file, inputs)) {
+    try (OutputFile output = createFile(file, inputs)) {
       write(output);
       output.commit();
     }

@@ -16,6 +16,7 @@ import static dev.stagewise.kernel.Lanes.total;
 import jdk.incubator.vector.FloatVector;
 
 /** The Vector API loops. */
+@SuppressWarnings("StaticAssignmentOfThrowable") // See NotInlined.
 final class VectorKernels extends VectorScores {
   private static final CoarseKernels COARSE = new VectorCoarseKernels();
   private static final PanelTiles PRODUCTS = new VectorProducts();

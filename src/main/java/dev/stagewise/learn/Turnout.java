@@ -33,7 +33,7 @@ final class Turnout {
 
   /** Returns the events of the other copies. */
   int endRound() {
-    int averaged = (int) Math.min(others, Integer.MAX_VALUE / 2);
+    int averaged = (int) Math.min(others, 1 << 30);
     double all = own + others;
     copies = others > 0 ? all * all / (own * own + otherSquares) : 1;
     own = 0;

@@ -152,6 +152,7 @@ public final class Models {
     }
   }
 
+  @SuppressWarnings("DoNotCallSuggester") // It is passed as a function.
   static Codebook unknownCodebook(long id) {
     throw new BadInputException(
         "the saved state needs codebook " + Codebook.idText(id) + ", which is not at hand");

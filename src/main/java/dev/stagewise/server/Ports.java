@@ -20,6 +20,7 @@ public final class Ports {
   }
 
   /** Keeps a port, or any free one for 0, from others until the socket is closed. */
+  @SuppressWarnings("AddressSelection") // A literal address has no others.
   static ServerSocket hold(int port) throws IOException {
     return new ServerSocket(port, 1, InetAddress.getByName(LOOPBACK));
   }

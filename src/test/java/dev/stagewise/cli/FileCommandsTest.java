@@ -133,6 +133,16 @@ class FileCommandsTest {
   }
 
   @Test
+  void evalRefusesAnOutputsNameBeforeItReadsTheVectors() throws IOException {
+    Path damaged =
+        Files.write(folder.resolve("cut.npy"), Arrays.copyOf(Files.readAllBytes(file), 400_000));
+    assertThat(Cli.failure("eval", model, damaged, "--chart", folder.resolve("chart.svg")))
+        .contains("chart.svg", "must end in .png");
+    assertThat(Cli.failure("eval", model, damaged, "--scores", folder.resolve("scores.txt")))
+        .contains("scores.txt", "must end in");
+  }
+
+  @Test
   void goingOnFromAModelEqualsASecondPass() throws IOException {
     Path resumed = folder.resolve("resumed.model");
     Path twice = folder.resolve("twice.model");
