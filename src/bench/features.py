@@ -51,7 +51,7 @@ def write_inputs(pictures, table, folder):
     grey = numpy.fromfile(pictures, "<f4").reshape(-1, 785)[:, 1:].reshape(-1, 28, 28)
     windows = numpy.lib.stride_tricks.sliding_window_view(grey, (8, 8), (1, 2))
     places = numpy.random.default_rng(1).integers(0, windows.shape[:3], (max(SIZES), 3))
-    patches = windows[tuple(places.T)].reshape(-1, 64)
+    patches = windows[tuple(places.T)].reshape(-1, 64) + 1  # Zeros would have no direction.
     header, *rows = table.read_text().splitlines()
     for size in SIZES:
         numpy.save(folder / f"{size}.npy", patches[:size])
