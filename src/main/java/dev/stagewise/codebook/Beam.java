@@ -68,14 +68,6 @@ final class Beam {
     errors[(s - 1) * width] = error;
   }
 
-  /** Writes, for each stage up to {@code s}, the code with which the best one there reached it. */
-  void lineage(int s, int[] codes) {
-    codes[s] = 0;
-    for (int t = s - 1; t >= 0; t--) {
-      codes[t] = parent(t, codes[t + 1]);
-    }
-  }
-
   /** Extends the codes by the best of what stage {@code s} offered for each of them, in order. */
   void extend(int s, UnitTable table, Shortlist offers) {
     size = offers.choose();

@@ -12,28 +12,23 @@ final class CrossProducts {
   private static final Kernels KERNELS = Kernels.get();
   private static final int PANEL = KERNELS.panelUnits();
 
-  /** One stage against a later one: a packed row and its scale for each unit of the earlier. */
+  /** A stage against all earlier units: a packed row and its scale for each of those. */
   private record Block(int units, int[] packed, float[] scales) {
-    static Block of(float[] rows, int count, UnitTable later) {
-      int units = later.searched();
-      float[] products = new float[count * units];
-      later.compare(rows, 0, count, products);
-      Block block = new Block(units, new int[products.length / 2], new float[count]);
-      for (int row = 0; row < count; row++) {
-        block.pack(products, row);
-      }
-      return block;
+    static Block empty(int rows, int units) {
+      // The kernel may read a panel past a row.
+      return new Block(units, new int[(rows * units + PANEL) / 2], new float[rows]);
     }
 
-    private void pack(float[] products, int row) {
+    void pack(float[] products, int at, int row) {
       int largest = 0;
-      for (int k = row * units; k < (row + 1) * units; k++) {
-        largest = Math.max(largest, Float.floatToRawIntBits(products[k]) & Integer.MAX_VALUE);
+      for (int k = 0; k < units; k++) {
+        largest = Math.max(largest, Float.floatToRawIntBits(products[at + k]) & Integer.MAX_VALUE);
       }
       scales[row] = Float.intBitsToFloat(largest) / Short.MAX_VALUE;
       double factor = scales[row] > Float.MIN_NORMAL ? 1.0 / scales[row] : 0;
-      for (int k = row * units; k < (row + 1) * units; k++) {
-        packed[place(k)] |= ((int) Math.rint(products[k] * factor) & 0xFFFF) << shift(k);
+      for (int k = 0; k < units; k++) {
+        packed[place(row * units + k)] |=
+            ((int) Math.rint(products[at + k] * factor) & 0xFFFF) << shift(k);
       }
     }
 
@@ -51,15 +46,49 @@ final class CrossProducts {
     }
   }
 
+  /** A weighted sum of units, whose products with a later stage it gives. Not thread-safe. */
+  final class Sum {
+    private final int[] offsets = new int[2 * blocks.length];
+    private final float[] factors = new float[offsets.length];
+    private Block block = blocks[0];
+    private int terms;
+
+    /** Begins a sum of up to two units from each stage before {@code later}. */
+    void clear(int later) {
+      block = blocks[later];
+      terms = 0;
+    }
+
+    void add(int stage, int unit, float factor) {
+      int row = firstRows[stage] + unit;
+      offsets[terms] = row * block.units() >> 1;
+      factors[terms++] = factor * block.scales()[row] * (1f / (1 << 16));
+    }
+
+    /** Both arrays must be as long as {@link Screen#wholePanels}. */
+    void addProducts(float[] before, float[] out) {
+      KERNELS.addPacked(before, block.packed(), offsets, factors, terms, block.units(), out);
+    }
+  }
+
   private final float[] centre;
-  private final Block[][] blocks;
+  private final Block[] blocks;
+
+  /** The units before each stage. */
+  private final int[] firstRows;
+
   private final float[][] squares;
 
   /** The tables after the first must compare by product. */
   CrossProducts(UnitTable[] tables, float[] centre) {
     this.centre = centre;
     int stride = tables[0].stride();
-    blocks = new Block[tables.length][tables.length];
+    blocks = new Block[tables.length];
+    firstRows = new int[tables.length];
+    for (int s = 0; s < tables.length; s++) {
+      firstRows[s] = s == 0 ? 0 : firstRows[s - 1] + tables[s - 1].capacity();
+      blocks[s] = Block.empty(firstRows[s], tables[s].searched());
+    }
     squares = new float[tables.length][];
     for (int t = 0; t < tables.length; t++) {
       int units = tables[t].capacity();
@@ -75,7 +104,11 @@ final class CrossProducts {
         squares[t][unit] = KERNELS.dot(rows, unit * stride, rows, unit * stride, stride);
       }
       for (int s = t + 1; s < tables.length; s++) {
-        blocks[t][s] = Block.of(rows, units, tables[s]);
+        float[] products = new float[units * blocks[s].units()];
+        tables[s].compare(rows, 0, units, products);
+        for (int unit = 0; unit < units; unit++) {
+          blocks[s].pack(products, unit * blocks[s].units(), firstRows[t] + unit);
+        }
       }
     }
   }
@@ -103,13 +136,6 @@ final class CrossProducts {
     return centre;
   }
 
-  /** {@code out = before + factor *} a unit's products with all units of a later stage. */
-  void add(float[] before, float factor, int stage, int unit, int later, float[] out) {
-    Block block = blocks[stage][later];
-    float scaled = factor * block.scales()[unit] * (1f / (1 << 16));
-    KERNELS.addPacked(before, scaled, block.packed(), unit * block.units() / 2, block.units(), out);
-  }
-
   /**
    * The squared distance from the centre to the sum of some winners, each times its gain. They lie
    * {@code step} apart, from {@code at} until {@code end}.
@@ -119,7 +145,7 @@ final class CrossProducts {
     for (int s = 0, i = at; i < end; s++, i += step) {
       float shared = 0;
       for (int t = 0, k = at; t < s; t++, k += step) {
-        shared += gains[k] * blocks[t][s].get(units[k], units[i]);
+        shared += gains[k] * blocks[s].get(firstRows[t] + units[k], units[i]);
       }
       total += gains[i] * ((double) gains[i] * squares[s][units[i]] + 2 * shared);
     }

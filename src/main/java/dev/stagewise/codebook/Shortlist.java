@@ -85,12 +85,7 @@ final class Shortlist {
 
   /** If n disjoint sets each have a score within a bound, the n least scores are all within it. */
   private int bound() {
-    Arrays.fill(merged, Integer.MAX_VALUE);
-    for (int first = 0; first < columnCount; first += merged.length) {
-      for (int i = Math.min(merged.length, columnCount - first) - 1; i >= 0; i--) {
-        merged[i] = Math.min(merged[i], minima[first + i]);
-      }
-    }
+    KERNELS.fold(minima, columnCount, merged);
     return Math.min(MOST_BITS, KERNELS.nthLeast(merged, kept.length));
   }
 

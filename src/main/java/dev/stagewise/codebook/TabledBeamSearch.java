@@ -20,7 +20,6 @@ final class TabledBeamSearch extends BlockBeamSearch {
   private final UnitTable[] tables;
   private final UnitTable[] screened;
   private final CrossProducts cross;
-  private final int width;
   private final int stride;
   private final Shortlist offers;
   private final Screen.Work work;
@@ -29,15 +28,17 @@ final class TabledBeamSearch extends BlockBeamSearch {
   /** The best codes' residuals for a run. */
   private final float[] residuals;
 
-  /**
-   * The products with the new stage of each partial code's residual, at {@code depth * width +
-   * code}.
-   */
-  private final float[][] products;
+  /** The products with the new stage of the best code's residual, and of another's. */
+  private final float[] products;
 
-  private final boolean[] known;
-  private final int[] best;
-  private final int[] trail;
+  private final float[] otherProducts;
+  private final CrossProducts.Sum difference;
+
+  /** The terms of a residual: the row, and then a winner from each stage. */
+  private final float[][] sources;
+
+  private final int[] offsets;
+  private final float[] factors;
 
   /** {@code screened} holds the same stages as {@code tables}, with screens where they suit. */
   TabledBeamSearch(
@@ -46,17 +47,20 @@ final class TabledBeamSearch extends BlockBeamSearch {
     this.tables = tables;
     this.screened = screened;
     this.cross = cross;
-    this.width = width;
     stride = tables[0].stride();
     int units = Beam.scratchSize(tables);
     offers = new Shortlist(width, units);
     work = new Screen.Work(units, stride, RUN);
     raw = new float[RUN * units];
     residuals = new float[RUN * stride];
-    products = new float[tables.length * width][Screen.wholePanels(units)];
-    known = new boolean[products.length];
-    best = new int[tables.length];
-    trail = new int[tables.length];
+    products = new float[Screen.wholePanels(units)];
+    otherProducts = new float[products.length];
+    difference = cross.new Sum();
+    sources = new float[tables.length][];
+    Arrays.setAll(sources, t -> t == 0 ? residuals : tables[t - 1].rows());
+    offsets = new int[sources.length];
+    factors = new float[sources.length];
+    factors[0] = 1;
   }
 
   @Override
@@ -104,9 +108,9 @@ final class TabledBeamSearch extends BlockBeamSearch {
     }
     for (int i = 0; i < size; i++) {
       if (screen == null) {
-        System.arraycopy(raw, i * table.searched(), products[s * width], 0, table.searched());
+        System.arraycopy(raw, i * table.searched(), products, 0, table.searched());
       } else {
-        screen.products(work, i, products[s * width]);
+        screen.products(work, i, products);
       }
       offerAll(s, beams[first + i]);
       beams[first + i].extend(s, table, offers);
@@ -117,57 +121,35 @@ final class TabledBeamSearch extends BlockBeamSearch {
    * Works out the best code's residual and its exact error, from which the others' are measured.
    */
   private float bestResidual(int s, Beam beam, float[] rows, int at, int to) {
-    float error = 0;
-    beam.lineage(s, best);
-    for (int t = 0; t < s; t++) {
-      int unit = beam.unit(t, best[t + 1]);
-      float gain = beam.gain(t, best[t]);
-      error =
-          tables[t].pass(unit, gain, t == 0 ? rows : residuals, t == 0 ? at : to, residuals, to);
+    sources[0] = rows;
+    offsets[0] = at;
+    for (int t = s - 1, code = 0; t >= 0; t--) {
+      offsets[t + 1] = beam.unit(t, code) * stride;
+      code = beam.parent(t, code);
+      factors[t + 1] = -beam.gain(t, code);
     }
+    KERNELS.sum(sources, offsets, factors, s + 1, residuals, to, stride);
+    float error = KERNELS.dot(residuals, to, residuals, to, stride);
     beam.rebase(s, error);
     return error;
   }
 
-  /** From the best code, walks back to where another branches off, and then along that one. */
   private void offerAll(int s, Beam beam) {
-    beam.lineage(s, best);
-    Arrays.fill(known, 0, s * width, false);
-    int reached = s;
-    for (int code = 0; code < beam.size(s); code++) {
-      int depth = s;
-      trail[s] = code;
-      for (;
-          trail[depth] != best[depth] && !(depth < s && known[depth * width + trail[depth]]);
-          depth--) {
-        trail[depth - 1] = beam.parent(depth - 1, trail[depth]);
+    tables[s].score(residuals, 0, beam.gain(s, 0), beam.error(s, 0), products, 0, offers);
+    for (int code = 1; code < beam.size(s); code++) {
+      // Walks back to where this code branched off from the best.
+      difference.clear(s);
+      for (int t = s - 1, first = 0, other = code; first != other; t--) {
+        int firstParent = beam.parent(t, first);
+        int otherParent = beam.parent(t, other);
+        difference.add(t, beam.unit(t, first), beam.gain(t, firstParent));
+        difference.add(t, beam.unit(t, other), -beam.gain(t, otherParent));
+        first = firstParent;
+        other = otherParent;
       }
-      for (; reached > depth; reached--) {
-        int t = reached - 1;
-        float[] longer = products[reached * width + best[reached]];
-        cross.add(
-            longer,
-            beam.gain(t, best[t]),
-            t,
-            beam.unit(t, best[reached]),
-            s,
-            products[t * width + best[t]]);
-      }
-      for (int t = depth; t < s; t++) {
-        int node = (t + 1) * width + trail[t + 1];
-        float[] shorter = products[t * width + trail[t]];
-        cross.add(
-            shorter, -beam.gain(t, trail[t]), t, beam.unit(t, trail[t + 1]), s, products[node]);
-        known[node] = true;
-      }
+      difference.addProducts(products, otherProducts);
       tables[s].score(
-          residuals,
-          0,
-          beam.gain(s, code),
-          beam.error(s, code),
-          products[s * width + code],
-          0,
-          offers);
+          residuals, 0, beam.gain(s, code), beam.error(s, code), otherProducts, 0, offers);
     }
   }
 }

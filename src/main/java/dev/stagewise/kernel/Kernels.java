@@ -116,10 +116,19 @@ public interface Kernels {
       float[] panels, int width, int units, float[] rows, int at, int count, float[] out);
 
   /**
-   * {@code out[k] = before[k] + factor * 2^16 * p[k]}. The 16-bit numbers {@code p} lie two to an
-   * int from {@code packed[at]} on: in each {@code P}, the first half low and the second half high.
+   * {@code out[k] = before[k] + sum of factors[t] * 2^16 * p[t][k]} over {@code terms} terms, in
+   * order. The 16-bit numbers {@code p[t]} lie two to an int from {@code packed[offsets[t]]} on: in
+   * each {@code P}, the first half low and the second half high. All arrays need room for {@code
+   * units} rounded up to {@code 2 * P}.
    */
-  void addPacked(float[] before, float factor, int[] packed, int at, int units, float[] out);
+  void addPacked(
+      float[] before,
+      int[] packed,
+      int[] offsets,
+      float[] factors,
+      int terms,
+      int units,
+      float[] out);
 
   /** The lowest {@code k} with the least {@code factor * raw[at + k] + gain * bias[k]}. */
   int best(float[] raw, int at, float factor, float[] bias, float gain, int units);
@@ -141,6 +150,12 @@ public interface Kernels {
       int outAt,
       int[] minima,
       int minimaAt);
+
+  /**
+   * {@code out[c]} takes the least of the first {@code count} values whose place is {@code c}
+   * modulo the length of {@code out}, or the largest int. Both numbers are multiples of {@code P}.
+   */
+  void fold(int[] values, int count, int[] out);
 
   /**
    * The {@code n}th least, from 1, of a few non-negative values, whose number is a multiple of

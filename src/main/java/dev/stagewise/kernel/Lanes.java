@@ -2,6 +2,7 @@ package dev.stagewise.kernel;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorMask;
@@ -30,6 +31,7 @@ final class Lanes {
       LANES >= Kernels.ROW_LANES ? FloatVector.SPECIES_256 : FloatVector.SPECIES_128;
 
   static final int STEP = ROW.length();
+  private static final VectorSpecies<Long> ROW_LONGS = ROW.withLanes(long.class);
 
   private Lanes() {}
 
@@ -102,8 +104,11 @@ final class Lanes {
   /** The lanes' sum in a fixed order, which {@code reduceLanes} does not promise. */
   static float total(FloatVector carried) {
     FloatVector sum = known(ROW, carried);
-    float low = (sum.lane(0) + sum.lane(1)) + (sum.lane(2) + sum.lane(3));
-    return STEP == 4 ? low : low + ((sum.lane(4) + sum.lane(5)) + (sum.lane(6) + sum.lane(7)));
+    LongVector odd =
+        known(ROW_LONGS, sum.reinterpretAsLongs()).lanewise(VectorOperators.LSHR, Float.SIZE);
+    FloatVector pairs = sum.add(known(ROW, known(ROW_LONGS, odd).reinterpretAsFloats()));
+    float low = pairs.lane(0) + pairs.lane(2);
+    return STEP == 4 ? low : low + (pairs.lane(4) + pairs.lane(6));
   }
 
   static ShortVector addProduct(ShortVector a, ShortVector b, ShortVector carried) {

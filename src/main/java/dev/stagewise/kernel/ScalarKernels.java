@@ -196,10 +196,20 @@ final class ScalarKernels implements Kernels {
 
   @Override
   public void addPacked(
-      float[] before, float factor, int[] packed, int at, int units, float[] out) {
-    for (int k = 0; k < units; k++) {
-      int both = packed[at + k / PANEL * HALF + k % HALF];
-      out[k] = fma((float) (k % PANEL < HALF ? both << 16 : both & 0xFFFF0000), factor, before[k]);
+      float[] before,
+      int[] packed,
+      int[] offsets,
+      float[] factors,
+      int terms,
+      int units,
+      float[] out) {
+    System.arraycopy(before, 0, out, 0, units);
+    for (int t = 0; t < terms; t++) {
+      for (int k = 0; k < units; k++) {
+        int both = packed[offsets[t] + k / PANEL * HALF + k % HALF];
+        out[k] =
+            fma((float) (k % PANEL < HALF ? both << 16 : both & 0xFFFF0000), factors[t], out[k]);
+      }
     }
   }
 
@@ -235,6 +245,14 @@ final class ScalarKernels implements Kernels {
       float score = fma(raw[at + k], factor, fma(bias[k], gain, base));
       out[outAt + k] = Float.floatToRawIntBits(score) & Integer.MAX_VALUE;
       minima[minimaAt + k % PANEL] = Math.min(minima[minimaAt + k % PANEL], out[outAt + k]);
+    }
+  }
+
+  @Override
+  public void fold(int[] values, int count, int[] out) {
+    Arrays.fill(out, Integer.MAX_VALUE);
+    for (int k = 0; k < count; k++) {
+      out[k % out.length] = Math.min(out[k % out.length], values[k]);
     }
   }
 

@@ -30,19 +30,39 @@ abstract class VectorScores extends NotInlined implements Kernels {
   /** Above a place's bits is room to count up to {@link #MOST_PLACES} of them. */
   private static final int PLACE_BITS = 16;
 
+  private static final int[] LANE_BITS = IntStream.range(0, LANES).map(lane -> 1 << lane).toArray();
   private static final int[] COUNTED_LANES =
       IntStream.range(0, LANES).map(lane -> (1 << PLACE_BITS) + lane).toArray();
 
   @Override
   public void addPacked(
-      float[] before, float factor, int[] packed, int at, int units, float[] out) {
-    FloatVector factors = all(SPECIES, factor);
+      float[] before,
+      int[] packed,
+      int[] offsets,
+      float[] factors,
+      int terms,
+      int units,
+      float[] out) {
     IntVector highHalves = allInts(0xFFFF0000);
-    for (int k = 0; k < small(units); k += PANEL) {
-      IntVector both = loadInts(packed, small(at) + (k >> 1));
-      fma(floats(both.lanewise(VectorOperators.LSHL, 16)), factors, load(before, k))
-          .intoArray(out, k);
-      fma(floats(both.and(highHalves)), factors, load(before, k + LANES)).intoArray(out, k + LANES);
+    for (int k = 0; k < small(units); k += 2 * PANEL) {
+      FloatVector s0 = load(before, k);
+      FloatVector s1 = load(before, k + LANES);
+      FloatVector s2 = load(before, k + 2 * LANES);
+      FloatVector s3 = load(before, k + 3 * LANES);
+      for (int t = 0; t < terms; t++) {
+        int at = small(offsets[t] + (k >> 1));
+        FloatVector factor = all(SPECIES, factors[t]);
+        IntVector first = loadInts(packed, at);
+        IntVector second = loadInts(packed, at + LANES);
+        s0 = fma(floats(first.lanewise(VectorOperators.LSHL, 16)), factor, s0);
+        s1 = fma(floats(first.and(highHalves)), factor, s1);
+        s2 = fma(floats(second.lanewise(VectorOperators.LSHL, 16)), factor, s2);
+        s3 = fma(floats(second.and(highHalves)), factor, s3);
+      }
+      known(SPECIES, s0).intoArray(out, k);
+      known(SPECIES, s1).intoArray(out, k + LANES);
+      known(SPECIES, s2).intoArray(out, k + 2 * LANES);
+      known(SPECIES, s3).intoArray(out, k + 3 * LANES);
     }
   }
 
@@ -111,6 +131,20 @@ abstract class VectorScores extends NotInlined implements Kernels {
     known(INTS, high).intoArray(minima, minimaAt + LANES);
   }
 
+  @Override
+  public void fold(int[] values, int count, int[] out) {
+    for (int k = 0; k < out.length; k += PANEL) {
+      IntVector low = allInts(Integer.MAX_VALUE);
+      IntVector high = low;
+      for (int at = k; at < count; at += out.length) {
+        low = loadInts(values, at).min(known(INTS, low));
+        high = loadInts(values, at + LANES).min(known(INTS, high));
+      }
+      known(INTS, low).intoArray(out, k);
+      known(INTS, high).intoArray(out, k + LANES);
+    }
+  }
+
   /** The largest of those with fewer than {@code n} below them. No value is negative. */
   @Override
   public int nthLeast(int[] values, int n) {
@@ -155,12 +189,14 @@ abstract class VectorScores extends NotInlined implements Kernels {
   @Override
   public int atMost(float[] scores, int count, float bound, int[] places) {
     FloatVector bounds = all(SPECIES, bound);
+    IntVector laneBits = loadInts(LANE_BITS, 0);
     int found = 0;
     for (int k = 0; k < small(count); k += LANES) {
-      if (lanes(load(scores, k).compare(VectorOperators.LE, bounds)).anyTrue()) {
-        for (int lane = k; lane < k + LANES; lane++) {
-          places[found] = lane;
-          found += scores[lane] <= bound ? 1 : 0;
+      FloatVector these = load(scores, k);
+      if (lanes(these.compare(VectorOperators.LE, bounds)).anyTrue()) {
+        int above = signs(bits(bounds.sub(these))).and(laneBits).reduceLanes(VectorOperators.OR);
+        for (int within = above ^ (1 << LANES) - 1; within != 0; within &= within - 1) {
+          places[found++] = k + Integer.numberOfTrailingZeros(within);
         }
       }
     }

@@ -171,15 +171,21 @@ class KernelParityTest {
         assertThat(kernels.nthLeast(values, n)).isEqualTo(sorted[n - 1]);
       }
       int half = kernels.panelUnits() / 2;
-      int[] packed = new int[33];
-      for (int k = 0; k < 64; k++) {
+      int[] packed = new int[65];
+      for (int k = 0; k < 128; k++) {
         packed[1 + k / (2 * half) * half + k % half] |=
-            (values[k] - 20 & 0xFFFF) << k / half % 2 * 16;
+            ((k < 64 ? values : sorted)[k % 64] - 20 & 0xFFFF) << k / half % 2 * 16;
       }
       float[] out = new float[64];
-      kernels.addPacked(before, 0x1p-17f, packed, 1, 64, out);
+      kernels.addPacked(
+          before, packed, new int[] {1, 33}, new float[] {0x1p-17f, -0x1p-16f}, 2, 64, out);
       for (int k = 0; k < 64; k++) {
-        assertThat(out[k]).isEqualTo(before[k] + (values[k] - 20) / 2f);
+        assertThat(out[k]).isEqualTo(before[k] + (values[k] - 20) / 2f - (sorted[k] - 20));
+      }
+      int[] folded = new int[32];
+      kernels.fold(values, 64, folded);
+      for (int k = 0; k < 32; k++) {
+        assertThat(folded[k]).isEqualTo(Math.min(values[k], values[k + 32]));
       }
     }
   }

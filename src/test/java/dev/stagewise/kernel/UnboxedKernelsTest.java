@@ -15,7 +15,8 @@ import dev.stagewise.settings.Settings;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The launcher's flags have the loops compiled before the Vector API has a profile. A vector that
@@ -25,8 +26,10 @@ class UnboxedKernelsTest {
   private static final int COUNT = 2000;
   private static final int DIMENSION = 104;
 
-  @Test
-  void learningAndEncodingAllocateOnlyTheirResults() throws Exception {
+  /** Where there is no AVX-512, the second case repeats the first. */
+  @ParameterizedTest
+  @ValueSource(strings = {"-XX:UseAVX=2", "-XX:UseAVX=3"})
+  void learningAndEncodingAllocateOnlyTheirResults(String instructions) throws Exception {
     assumeThat(System.getProperty("os.arch")).isEqualTo("amd64");
     assumeThat(KernelChoice.FMA && Lanes.LANES >= Kernels.ROW_LANES).isTrue();
     Process child =
@@ -34,7 +37,8 @@ class UnboxedKernelsTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--add-modules=jdk.incubator.vector",
                 "@bin/kernels.flags",
-                "-XX:UseAVX=2",
+                instructions,
+                "-XX:-PrintWarnings",
                 "-Xbatch", // Compiles at once, so that nothing here depends on time.
                 "-XX:CompileCommand=CompileThresholdScaling,jdk.incubator.vector.*::*,1000.0",
                 "-cp",
