@@ -27,7 +27,7 @@ FEATURES = {
     "som": ("npy", "--learner=som", "--beam=1"),
     "counterprop": ("npy", "--learner=counterprop", "--beam=1"),
     "fields": ("csv", "", "--beam=1"),
-    "window": ("csv", "--window=16", "--beam=1"),
+    "window": ("csv", "--window=4", "--beam=1"),
     "anomalies": ("csv", "--anomalies=true", "--beam=1"),
     "art": ("csv", "--learner=art", "--beam=1"),
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stagewise.client.Clients;
 import dev.stagewise.client.Topics;
+import dev.stagewise.model.ModelSettings;
 import dev.stagewise.model.Patterns;
 import dev.stagewise.settings.Settings;
 import dev.stagewise.streams.StreamSettings;
@@ -53,14 +54,23 @@ final class BenchFeed {
     partitions = settings.find(StreamSettings.PARTITIONS).orElse(1);
   }
 
-  /** Sends so many vectors, at {@code rate} a second, or as fast as it can if that is 0. */
+  /** The events for each vector that is coded. */
+  int hop() {
+    return settings.find(ModelSettings.HOP).orElse(settings.get(ModelSettings.WINDOW));
+  }
+
+  /**
+   * Sends so many vectors, and enough more to close their windows, at {@code rate} a second, or as
+   * fast as it can if that is 0.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // The meter keeps the failure.
   void send(long events, int rate, BenchMeter meter) {
     Callback onSent = (metadata, failure) -> meter.sent(failure);
     try (Producer<byte[], byte[]> producer =
         new KafkaProducer<>(Clients.producerConfig(settings))) {
+      long closing = (settings.get(ModelSettings.WINDOW) - 1L) * Math.max(keys, partitions);
       long start = System.nanoTime();
-      for (long record = 0; record < events / perRecord; record++) {
+      for (long record = 0; record < events / perRecord + closing; record++) {
         long due = rate == 0 ? start : start + (long) (1e9 * record * perRecord / rate);
         LockSupport.parkNanos(due - System.nanoTime());
         long key = keys == 0 ? record : record % keys;
@@ -78,7 +88,7 @@ final class BenchFeed {
   CompletableFuture<Latency> sendAndWatch(long events, int rate, BenchMeter meter) {
     return CompletableFuture.runAsync(() -> send(events, rate, meter), DAEMON)
         .thenCombine(
-            CompletableFuture.supplyAsync(() -> watch(events / perRecord), DAEMON),
+            CompletableFuture.supplyAsync(() -> watch(events / Math.max(perRecord, hop())), DAEMON),
             (sent, latency) -> latency);
   }
 

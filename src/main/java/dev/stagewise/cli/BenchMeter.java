@@ -23,6 +23,7 @@ final class BenchMeter implements Observer {
   private static final Path PROCESS_STATUS = Path.of("/proc/self/status");
 
   private final long total;
+  private final int hop;
   private final AtomicLong count = new AtomicLong();
   private final DoubleAdder errors = new DoubleAdder();
   private final LongAdder codes = new LongAdder();
@@ -30,8 +31,10 @@ final class BenchMeter implements Observer {
   private volatile long endNanos;
   private volatile @Nullable String fault;
 
-  BenchMeter(long total) {
+  /** Each coded vector counts as {@code hop} events. */
+  BenchMeter(long total, int hop) {
     this.total = total;
+    this.hop = hop;
   }
 
   /** The bytes that the producers have sent to each topic, after compression. */
@@ -67,7 +70,8 @@ final class BenchMeter implements Observer {
   @Override
   public void coded(
       String model, byte @Nullable [] key, @Nullable Patterns input, Source source, Coded coded) {
-    if (add(coded.body().count()) > total / 2 && coded.body() instanceof Coded.Packed packed) {
+    if (add(coded.body().count() * hop) > total / 2
+        && coded.body() instanceof Coded.Packed packed) {
       for (float error : packed.errors()) {
         errors.add(error);
       }
@@ -93,7 +97,8 @@ final class BenchMeter implements Observer {
     long now = count.addAndGet(events);
     if (now >= total / 2 && now - events < total / 2) {
       halfNanos = System.nanoTime();
-    } else if (now >= total && now - events < total) {
+    }
+    if (now >= total && now - events < total) {
       endNanos = System.nanoTime();
     }
     return now;

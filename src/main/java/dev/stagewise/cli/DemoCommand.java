@@ -16,14 +16,11 @@ import dev.stagewise.settings.Settings;
 import dev.stagewise.streams.StreamSettings;
 import java.awt.image.BufferedImage;
 import java.awt.image.WritableRaster;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -167,16 +164,5 @@ final class DemoCommand extends ConfiguredCommand {
     both.setRect(left.getRaster());
     both.setRect(offset, 0, decoded.toImage().getRaster());
     return Picture.of(new BufferedImage(left.getColorModel(), both, false, null));
-  }
-
-  private record Scratch(Path folder) implements AutoCloseable {
-    static Scratch create() throws IOException {
-      return new Scratch(Files.createTempDirectory("stagewise-demo"));
-    }
-
-    @Override
-    public void close() throws IOException {
-      PathUtils.deleteDirectory(folder);
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.stagewise.client.ClientSettings;
 import dev.stagewise.client.Clients;
 import dev.stagewise.client.Topics;
 import dev.stagewise.data.PatternFiles;
+import dev.stagewise.model.ModelSettings;
 import dev.stagewise.model.Patterns;
 import dev.stagewise.server.EmbeddedBroker;
 import dev.stagewise.settings.BadInputException;
@@ -13,7 +14,6 @@ import dev.stagewise.streams.Pipeline;
 import dev.stagewise.streams.ServiceConfig;
 import dev.stagewise.streams.Stagewise;
 import dev.stagewise.streams.StreamSettings;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ReplicaInfo;
 import org.apache.kafka.streams.KafkaStreams;
@@ -80,20 +79,28 @@ final class PipelineBench extends ConfiguredCommand {
       throw new BadInputException(
           "--events must fill at least 100 records, and no count may be negative");
     }
+    if (baselines && given.get(ModelSettings.WINDOW) > 1) {
+      throw new BadInputException(
+          "the baselines keep no windows; leave out --baselines or --window");
+    }
     events -= events % perRecord;
     Patterns vectors = PatternFiles.readAll(file, given);
-    Path folder = Files.createTempDirectory("stagewise-bench");
-    try (EmbeddedBroker broker = EmbeddedBroker.start(folder, 0)) {
+    try (Lifetime lifetime = new Lifetime()) {
+      Path folder = lifetime.open(Scratch::create).folder();
+      EmbeddedBroker broker = lifetime.open(() -> EmbeddedBroker.start(folder, 0));
       Settings settings = given.with(ClientSettings.BOOTSTRAP_SERVER, broker.bootstrapServer());
       Pipeline.createTopics(settings);
       BenchFeed feed = new BenchFeed(settings, vectors, perRecord, keys, json);
-      double speed = service(settings, folder, feed);
+      BenchMeter meter = new BenchMeter(events, feed.hop());
+      double speed =
+          service(
+              settings, lifetime.open(() -> new Pipeline(settings, folder, meter)), feed, meter);
       if (baselines) {
         long records = events / perRecord;
-        BenchMeter passed = new BenchMeter(records);
+        BenchMeter passed = new BenchMeter(records, 1);
         double pass =
             baseline(settings, folder, BenchBaselines.passThrough(settings, passed), passed);
-        BenchMeter stored = new BenchMeter(Math.min(records, STORE_EACH_EVENTS));
+        BenchMeter stored = new BenchMeter(Math.min(records, STORE_EACH_EVENTS), 1);
         double store =
             baseline(settings, folder, BenchBaselines.storeEach(settings, stored), stored);
         print(
@@ -107,20 +114,17 @@ final class PipelineBench extends ConfiguredCommand {
             store,
             speed / store);
       }
-    } finally {
-      FileUtils.deleteQuietly(folder.toFile());
     }
   }
 
-  private double service(Settings settings, Path folder, BenchFeed feed) throws Exception {
+  private double service(Settings settings, Pipeline pipeline, BenchFeed feed, BenchMeter meter)
+      throws Exception {
     Topics topics = new Topics(settings);
     String changelog = Pipeline.changelogTopic(settings);
-    BenchMeter meter = new BenchMeter(events);
     if (rate == 0) {
       feed.send(events, 0, meter);
     }
-    try (Pipeline pipeline = new Pipeline(settings, folder, meter);
-        Admin admin = Admin.create(Clients.adminConfig(settings))) {
+    try (Admin admin = Admin.create(Clients.adminConfig(settings))) {
       pipeline.start();
       pipeline.awaitRunning(PATIENCE);
       KafkaStreams streams = pipeline.kafkaStreams();

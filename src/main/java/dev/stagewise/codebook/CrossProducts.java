@@ -61,7 +61,7 @@ final class CrossProducts {
 
     void add(int stage, int unit, float factor) {
       int row = firstRows[stage] + unit;
-      offsets[terms] = row * block.units() >> 1;
+      offsets[terms] = row * block.units() / 2;
       factors[terms++] = factor * block.scales()[row] * (1f / (1 << 16));
     }
 

@@ -34,6 +34,24 @@ class PipelineBenchTest {
   }
 
   @Test
+  void windowsThatDoNotDivideTheEventsEndToo() {
+    assertThat(
+            Cli.ok(
+                    "bench-kafka",
+                    file,
+                    "--events",
+                    1000,
+                    "--window",
+                    7,
+                    "--keys",
+                    3,
+                    "--rate",
+                    5000)
+                .out())
+        .contains("latency", "events/s");
+  }
+
+  @Test
   void aRecordThatCannotBeSentEndsTheRun() {
     assertThat(Cli.failure("bench-kafka", file, "--events", 2_000_000, "--per-record", 20_000))
         .contains("could not be sent");
