@@ -14,8 +14,10 @@ import dev.stagewise.wire.ModelNames;
 import dev.stagewise.wire.Publication;
 import dev.stagewise.wire.RejectFormat;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -102,8 +104,11 @@ final class TailCommand extends ConfiguredCommand {
 
   /** A record that cannot be read is reported and passed over, and fails the command at its end. */
   private final class Printer {
+    private static final int MOST_PENDING = 512;
+
     private final CodeReader codes;
     private final CodeDecoder decoder;
+    private final List<Supplier<String>> pending = new ArrayList<>();
     private long shown;
     private long unreadable;
     private String lastFault = "";
@@ -121,7 +126,12 @@ final class TailCommand extends ConfiguredCommand {
       }
       try {
         List<TailLine> lines = linesOf(record);
-        lines.forEach(line -> out().println(TerminalText.safe(format(record, key, line))));
+        for (TailLine line : lines) {
+          pending.add(() -> TerminalText.safe(format(record, key, line)));
+          if (pending.size() == MOST_PENDING) {
+            print();
+          }
+        }
         shown += lines.isEmpty() ? 0 : 1;
       } catch (BadInputException e) {
         report(record, String.valueOf(e.getMessage()));
@@ -131,10 +141,18 @@ final class TailCommand extends ConfiguredCommand {
 
     /** Ends quietly when the reader of a pipe has gone. */
     boolean flush() {
+      print();
       return !out().checkError();
     }
 
+    /** Spelling a line takes longer than decoding it, so all cores do that. */
+    private void print() {
+      pending.parallelStream().map(Supplier::get).toList().forEach(out()::println);
+      pending.clear();
+    }
+
     void finish() {
+      print();
       if (unreadable > 0) {
         throw new BadInputException(
             unreadable + " of the records could not be read; the last: " + lastFault);
@@ -170,7 +188,7 @@ final class TailCommand extends ConfiguredCommand {
     private void report(ConsumerRecord<byte[], byte[]> record, String fault) {
       unreadable++;
       if (!fault.equals(lastFault)) {
-        out().flush();
+        flush();
         err().println(TerminalText.safe("Record " + place(record) + ": " + fault));
         lastFault = fault;
       }

@@ -98,6 +98,11 @@ public final class Codebook {
     return new Encoder(this, options);
   }
 
+  /** A new greedy search of one group's stages, for one thread, in the learner's units. */
+  public Descent descent(int group) {
+    return new Descent(searchTables().screened()[group]);
+  }
+
   public float[] decode(Codes codes) {
     return decode(codes, Integer.MAX_VALUE);
   }

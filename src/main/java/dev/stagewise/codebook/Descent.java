@@ -46,6 +46,11 @@ public final class Descent implements Search {
     return winners;
   }
 
+  /** The squared distance from a stage's input to one of its units. */
+  public float distance(int stage, int unit) {
+    return tables[stage].distance(unit, gains[stage], residuals, stage * stride);
+  }
+
   /** Takes each stage's winner for the values at {@code patterns[at]}, and returns the error. */
   public float greedily(float[] patterns, int at) {
     enter(patterns, at);

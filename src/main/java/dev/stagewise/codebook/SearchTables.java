@@ -40,7 +40,8 @@ final class SearchTables {
     return new TabledBeamSearch(used, screened()[group], cross[group], beam, rows);
   }
 
-  private UnitTable[][] screened() {
+  /** By group and stage, with screens where they suit. */
+  synchronized UnitTable[][] screened() {
     if (greedy == null) {
       greedy = build(true);
     }

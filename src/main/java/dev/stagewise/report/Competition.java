@@ -1,10 +1,8 @@
 package dev.stagewise.report;
 
 import dev.stagewise.codebook.Codebook;
-import dev.stagewise.codebook.Groups;
-import dev.stagewise.codebook.UnitTable;
+import dev.stagewise.codebook.Descent;
 import dev.stagewise.codebook.Weights;
-import dev.stagewise.kernel.Kernels;
 import java.util.Arrays;
 
 /**
@@ -14,13 +12,11 @@ import java.util.Arrays;
 final class Competition {
   private final Codebook codebook;
   private final double temperature;
-  private final UnitTable[] tables;
+  private final Descent[] descents;
   private final long[][] wins;
   private final double[] errors;
   private final double[] measures;
-
-  private final float[] residuals;
-  private final float[] scores;
+  private final float[] distances;
   private long vectors;
 
   /** With a {@code temperature} of 0, equation 1 is left out. */
@@ -28,22 +24,19 @@ final class Competition {
     this.codebook = codebook;
     this.temperature = temperature;
     Weights weights = codebook.weights();
-    int groups = weights.groups().count();
-    tables = new UnitTable[codebook.stages()];
-    Arrays.setAll(tables, s -> UnitTable.of(weights.stages().get(s), weights.rule(), s < groups));
-    wins = Arrays.stream(tables).map(table -> new long[table.capacity()]).toArray(long[][]::new);
-    errors = new double[tables.length];
-    measures = new double[tables.length];
-
-    residuals = new float[2 * Kernels.padded(codebook.dimension())];
-    scores = new float[Arrays.stream(tables).mapToInt(UnitTable::scratchSize).max().orElseThrow()];
+    descents = new Descent[weights.groups().count()];
+    Arrays.setAll(descents, codebook::descent);
+    wins = weights.stages().stream().map(stage -> new long[stage.units()]).toArray(long[][]::new);
+    errors = new double[wins.length];
+    measures = new double[wins.length];
+    distances = new float[weights.mostUnits()];
   }
 
   /** Takes the first {@code count} vectors, which are in the input's units. */
   void add(float[] values, int count) {
     float[] scaled = StageFigures.scaled(codebook, values, count);
     for (int at = 0; at < scaled.length; at += codebook.dimension()) {
-      for (int g = 0; g < codebook.weights().groups().count(); g++) {
+      for (int g = 0; g < descents.length; g++) {
         compete(scaled, at, g);
       }
     }
@@ -70,31 +63,25 @@ final class Competition {
   }
 
   private void compete(float[] scaled, int from, int group) {
-    Groups groups = codebook.weights().groups();
-    int stride = tables[group].stride();
-    Arrays.fill(residuals, 0, 2 * stride, 0);
-    System.arraycopy(scaled, from + groups.start(group), residuals, 0, groups.width(group));
-    float gain = 1;
-    for (int s = group, at = 0; s < tables.length; s += groups.count(), at = stride - at) {
-      UnitTable table = tables[s];
-      int winner = table.winner(residuals, at, gain, scores);
-      wins[s][winner]++;
-      measures[s] += temperature > 0 ? softLeast(table, gain, at) : 0;
-      errors[s] += table.pass(winner, gain, residuals, at, residuals, stride - at);
-      gain = UnitTable.nextGain(gain, table.dilations()[winner]);
+    Descent descent = descents[group];
+    descent.greedily(scaled, from + codebook.weights().groups().start(group));
+    for (int depth = 0, s = group; s < wins.length; depth++, s += descents.length) {
+      wins[s][descent.winners()[depth]]++;
+      errors[s] += descent.squares()[depth + 1];
+      measures[s] += temperature > 0 ? softLeast(descent, depth, wins[s].length) : 0;
     }
   }
 
   /** The least distance is taken out first, so that the sum cannot vanish. */
-  private double softLeast(UnitTable table, float gain, int at) {
+  private double softLeast(Descent descent, int depth, int units) {
     float least = Float.POSITIVE_INFINITY;
-    for (int unit = 0; unit < table.capacity(); unit++) {
-      scores[unit] = table.distance(unit, gain, residuals, at);
-      least = Math.min(least, scores[unit]);
+    for (int unit = 0; unit < units; unit++) {
+      distances[unit] = descent.distance(depth, unit);
+      least = Math.min(least, distances[unit]);
     }
     double sum = 0;
-    for (int unit = 0; unit < table.capacity(); unit++) {
-      sum += Math.exp((least - scores[unit]) / temperature);
+    for (int unit = 0; unit < units; unit++) {
+      sum += Math.exp((least - distances[unit]) / temperature);
     }
     return least / temperature - Math.log(sum);
   }
