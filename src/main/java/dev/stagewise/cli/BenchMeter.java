@@ -52,8 +52,10 @@ final class BenchMeter implements Observer {
     return bytes;
   }
 
-  /** The whole process's, broker included. */
+  /** The whole process's, broker included, after a full collection. */
   static String memory() throws IOException {
+    ManagementFactory.getMemoryMXBean().gc();
+    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     String resident =
         Files.exists(PROCESS_STATUS)
             ? Files.readAllLines(PROCESS_STATUS).stream()
@@ -62,8 +64,6 @@ final class BenchMeter implements Observer {
                 .findAny()
                 .orElse("")
             : "";
-    ManagementFactory.getMemoryMXBean().gc();
-    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     return String.format(Locale.ROOT, "%s%d MB of live heap", resident, heap >> 20);
   }
 
