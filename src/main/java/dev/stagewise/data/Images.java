@@ -28,6 +28,11 @@ import javax.imageio.stream.MemoryCacheImageOutputStream;
  * gamma to grey.
  */
 final class Images {
+  private static final String CUT_SHORT = "the picture is cut short";
+
+  /** Deflate packs at most 1,032 bytes into one, and a byte holds at most eight pixels. */
+  private static final int MOST_PNG_PIXELS_A_BYTE = 8 * 1032;
+
   private Images() {}
 
   static Picture read(InputStream input) throws IOException {
@@ -115,10 +120,14 @@ final class Images {
       reader.setInput(stream, true, true);
       reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
       Picture.checkSize(reader.getWidth(0), reader.getHeight(0));
+      if (reader.getFormatName().equals("png")
+          && !holds(stream, reader.getWidth(0) * reader.getHeight(0) / MOST_PNG_PIXELS_A_BYTE)) {
+        throw new BadInputException(CUT_SHORT);
+      }
       BufferedImage image = reader.read(0);
       // The JPEG reader only warns of a file that is cut short, and fills the rest with grey.
       if (warnings.stream().anyMatch(warning -> warning.startsWith("Truncated"))) {
-        throw new BadInputException("the picture is cut short");
+        throw new BadInputException(CUT_SHORT);
       }
       return image;
     } catch (BadInputException e) {
@@ -128,6 +137,15 @@ final class Images {
     } finally {
       reader.dispose();
     }
+  }
+
+  /** Whether there is a byte at that place. The stream stays where it was. */
+  private static boolean holds(ImageInputStream stream, long place) throws IOException {
+    long at = stream.getStreamPosition();
+    stream.seek(Math.max(at, place));
+    boolean holds = stream.read() >= 0;
+    stream.seek(at);
+    return holds;
   }
 
   /** One row's samples, with as many bands as the colour model has components. */

@@ -1,7 +1,9 @@
 package dev.stagewise.model;
 
 import dev.stagewise.codebook.Codebook;
+import dev.stagewise.codebook.Limits;
 import dev.stagewise.learn.State;
+import dev.stagewise.settings.BadInputException;
 import java.util.List;
 
 /**
@@ -29,7 +31,14 @@ record Shape(int width, List<String> fields) {
   }
 
   static Shape restore(State state) {
-    return new Shape(state.ints("width", 1)[0], List.of(state.texts("fields")));
+    Shape shape = new Shape(state.ints("width", 1)[0], List.of(state.texts("fields")));
+    if (shape.width < 1
+        || shape.width > Limits.DIMENSION
+        || (shape.isNamed() && shape.fields.size() != shape.width)) {
+      throw new BadInputException(
+          "the saved state is damaged: it claims readings of " + shape.width + " values");
+    }
+    return shape;
   }
 
   State save() {

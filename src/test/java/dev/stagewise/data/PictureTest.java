@@ -67,6 +67,16 @@ class PictureTest {
     assertThatThrownBy(() -> Picture.read(file)).hasMessageContaining(name + ": the picture is");
   }
 
+  @Test
+  void aPngTooShortForItsSizeIsRefusedUnreadButABlankOneIsNot() throws IOException {
+    Path file = folder.resolve("p.png");
+    ImageIO.write(
+        new BufferedImage(2000, 2000, BufferedImage.TYPE_BYTE_BINARY), "png", file.toFile());
+    assertThat(Picture.read(file).shape().pixels()).isEqualTo(4_000_000);
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100));
+    assertThatThrownBy(() -> Picture.read(file)).hasMessageEndingWith("the picture is cut short");
+  }
+
   private static Picture noise(Picture.Shape shape) {
     Picture picture = new Picture(shape);
     SplittableRandom random = new SplittableRandom(3);
