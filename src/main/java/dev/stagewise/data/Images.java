@@ -45,11 +45,8 @@ final class Images {
     }
   }
 
-  static void checkEnding(Path file) {
-    if (!ImageIO.getImageWritersByFormatName(Format.ending(file)).hasNext()) {
-      throw new BadInputException(
-          file + ": a picture's name must end in .png, .jpg, .bmp, .gif or .tif");
-    }
+  static boolean canWrite(Path file) {
+    return ImageIO.getImageWritersByFormatName(Format.ending(file)).hasNext();
   }
 
   static void write(BufferedImage image, OutputFile output) throws IOException {

@@ -78,10 +78,15 @@ public final class Picture {
     return picture;
   }
 
-  /** As {@link OutputFile#create}, but first refuses a name that tells no picture format. */
+  /** As {@link OutputFile#create}, but also refuses a name that tells no picture format. */
   public static OutputFile createFile(Path file, Path... inputs) throws IOException {
-    Images.checkEnding(file);
-    return OutputFile.create(file, inputs);
+    OutputFile output = OutputFile.create(file, inputs);
+    if (!Images.canWrite(file)) {
+      output.close();
+      throw new BadInputException(
+          file + ": a picture's name must end in .png, .jpg, .bmp, .gif or .tif");
+    }
+    return output;
   }
 
   /** Writes the format that the file's name tells, unless that would replace an input. */

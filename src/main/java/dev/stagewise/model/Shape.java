@@ -30,9 +30,10 @@ record Shape(int width, List<String> fields) {
     return new Shape(codebook.dimension() / codebook.layout().window(), codebook.layout().fields());
   }
 
+  /** A window that has had no reading has a width of 0. */
   static Shape restore(State state) {
     Shape shape = new Shape(state.ints("width", 1)[0], List.of(state.texts("fields")));
-    if (shape.width < 1
+    if (shape.width < 0
         || shape.width > Limits.DIMENSION
         || (shape.isNamed() && shape.fields.size() != shape.width)) {
       throw new BadInputException(
