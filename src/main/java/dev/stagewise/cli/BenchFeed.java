@@ -54,11 +54,6 @@ final class BenchFeed {
     partitions = settings.find(StreamSettings.PARTITIONS).orElse(1);
   }
 
-  /** The events for each vector that is coded. */
-  int hop() {
-    return settings.find(ModelSettings.HOP).orElse(settings.get(ModelSettings.WINDOW));
-  }
-
   /**
    * Sends so many vectors, and enough more to close their windows, at {@code rate} a second, or as
    * fast as it can if that is 0.
@@ -86,10 +81,10 @@ final class BenchFeed {
   }
 
   CompletableFuture<Latency> sendAndWatch(long events, int rate, BenchMeter meter) {
+    long codes = events / Math.max(perRecord, ModelSettings.hop(settings));
     return CompletableFuture.runAsync(() -> send(events, rate, meter), DAEMON)
         .thenCombine(
-            CompletableFuture.supplyAsync(() -> watch(events / Math.max(perRecord, hop())), DAEMON),
-            (sent, latency) -> latency);
+            CompletableFuture.supplyAsync(() -> watch(codes), DAEMON), (sent, latency) -> latency);
   }
 
   /** Each key reads through the file from a place of its own, as a device would. */

@@ -91,7 +91,7 @@ final class PipelineBench extends ConfiguredCommand {
       Settings settings = given.with(ClientSettings.BOOTSTRAP_SERVER, broker.bootstrapServer());
       Pipeline.createTopics(settings);
       BenchFeed feed = new BenchFeed(settings, vectors, perRecord, keys, json);
-      BenchMeter meter = new BenchMeter(events, feed.hop());
+      BenchMeter meter = new BenchMeter(events, ModelSettings.hop(settings));
       double speed =
           service(
               settings, lifetime.open(() -> new Pipeline(settings, folder, meter)), feed, meter);

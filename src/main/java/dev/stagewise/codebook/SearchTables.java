@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
  * is first needed. Thread-safe.
  */
 final class SearchTables {
-  /** 128 MB for the codebook, and 16 MB for a search. Past them, beams compute their products. */
+  /** 128 MB for the codebook. Past this or the next limit, beams compute their products. */
   private static final long MOST_CROSS_PRODUCTS = 1L << 26;
 
+  /** Beam times stages times units, which bounds the products added up for a row at one stage. */
   private static final long MOST_BEAM_PRODUCTS = 1L << 22;
 
   private final Weights weights;

@@ -56,7 +56,7 @@ record ModelOptions(
   static ModelOptions of(Settings settings, boolean small) {
     Learners.check(settings);
     int window = settings.get(ModelSettings.WINDOW);
-    int hop = settings.find(ModelSettings.HOP).orElse(window);
+    int hop = ModelSettings.hop(settings);
     if (hop > window) {
       throw new BadInputException(
           "--hop is " + hop + ", so windows of " + window + " would skip readings; lower it");

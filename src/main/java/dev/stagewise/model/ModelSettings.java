@@ -3,6 +3,7 @@ package dev.stagewise.model;
 import dev.stagewise.codebook.Layout;
 import dev.stagewise.codebook.Limits;
 import dev.stagewise.settings.Setting;
+import dev.stagewise.settings.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -156,6 +157,11 @@ public final class ModelSettings {
           ANOMALY_HOLD);
 
   private ModelSettings() {}
+
+  /** The readings from the start of one window to the next. */
+  public static int hop(Settings settings) {
+    return settings.find(HOP).orElse(settings.get(WINDOW));
+  }
 
   /** A patch's size as {@link #PATCH} takes it. */
   public static String text(Layout.Patch patch) {
